@@ -1,0 +1,1 @@
+"""Deploy and operate a Heat stack of nodes in roles."""

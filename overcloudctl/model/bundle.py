@@ -1,0 +1,70 @@
+"""The user's files: which they are, and what they add up to."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from overcloudctl.errors import Position, Problem
+from overcloudctl.model.definition import Definition
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    """The input options, as the command line gives them."""
+
+    templates: Path | None = None
+    template_file: Path | None = None
+    environment_files: tuple[Path, ...] = ()
+    environment_directories: tuple[Path, ...] = ()
+    answers_file: Path | None = None
+    roles_file: Path | None = None
+    networks_file: Path | None = None
+    plan_environment_file: Path | None = None
+    drop_environments: tuple[Path, ...] = ()
+    allow_remote: bool = False
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The files that a stack is made from. The stack's record keeps them for the next deploy.
+
+    A path is absolute, or relative to the template set if it lies inside it, so that it means the
+    same after the set has moved.
+    """
+
+    templates: Path | None = None
+    """The set's directory, or None for the bundled set."""
+    template_file: Path | None = None
+    environments: tuple[Path, ...] = ()
+    """The user's environment files in merge order, without the set's own base environments."""
+    roles_file: Path | None = None
+    networks_file: Path | None = None
+    plan_environment_file: Path | None = None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where an environment file sets something."""
+
+    position: Position
+    environment: Path | None
+    """The entry of ``Inputs.environments`` that sets it, or None for the set's own base files."""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A definition assembled from files, and where each part of it came from.
+
+    An origin list holds the files whose word survived the merge, in merge order: one for a plain
+    value, and possibly several for a map.
+    """
+
+    inputs: Inputs
+    definition: Definition
+    root_key: str
+    """The root template's name within the set."""
+    parameter_origins: Mapping[str, tuple[Origin, ...]]
+    mapping_origins: Mapping[str, Origin]
+    warnings: tuple[Problem, ...] = ()

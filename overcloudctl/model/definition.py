@@ -1,0 +1,70 @@
+"""What Heat is asked to build: templates, files and an environment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+Template: TypeAlias = Mapping[str, Any]
+
+MASK = "******"
+"""What Heat returns in place of a hidden parameter's value."""
+
+_SECRET_NAME = re.compile(
+    r"(passw(or)?d|passphrase|secret|token|cookie|hashsuffix|key|keys|kek|credential)\d*$", re.I
+)
+
+
+def section(template: Template, name: str) -> Mapping[str, Any]:
+    """A top-level section, in either of the spellings that HOT and CloudFormation use."""
+    return template.get(name) or template.get(name.capitalize()) or {}
+
+
+@dataclass(frozen=True)
+class Environment:
+    """Heat's environment. ``parameters`` reach the root only, and beat ``parameter_defaults``."""
+
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    parameter_defaults: Mapping[str, Any] = field(default_factory=dict)
+    mappings: Mapping[str, str | None] = field(default_factory=dict)
+    """``resource_registry`` without its ``resources``: type name to type name or file key."""
+    resources: Mapping[str, Any] = field(default_factory=dict)
+    """``resource_registry.resources``: hooks, restrictions and mappings, by resource name."""
+    other_sections: Mapping[str, Any] = field(default_factory=dict)
+    """``encrypted_param_names`` and ``event_sinks``, which are passed on unread."""
+
+    @cached_property
+    def values(self) -> Mapping[str, Any]:
+        """Every value that is set, as the root template sees it."""
+        return {**self.parameter_defaults, **self.parameters}
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A whole stack definition, either assembled from files or read back from Heat."""
+
+    template: Template
+    files: Mapping[str, str]
+    """Heat's ``files``: the text of each nested template and script, by key."""
+    templates: Mapping[str, Template]
+    """The nested templates among ``files``, parsed."""
+    environment: Environment
+
+    @cached_property
+    def declarations(self) -> Mapping[str, tuple[Mapping[str, Any], ...]]:
+        """Each parameter name with every declaration of it, the root's first."""
+        found: dict[str, list[Mapping[str, Any]]] = {}
+        for template in (self.template, *self.templates.values()):
+            for name, declaration in section(template, "parameters").items():
+                found.setdefault(name, []).append(declaration or {})
+        return {name: tuple(each) for name, each in found.items()}
+
+    def is_secret(self, name: str) -> bool:
+        """Whether a parameter's value must never be shown. Not every set marks its passwords."""
+        return bool(_SECRET_NAME.search(name)) or any(
+            str(each.get("hidden", each.get("NoEcho"))).lower() == "true"
+            for each in self.declarations.get(name, ())
+        )
