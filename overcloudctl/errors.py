@@ -66,3 +66,7 @@ class OutcomeUnknown(OvercloudError):
 
 class CloudUnavailable(OvercloudError):
     """The cloud is unreachable, or rejects the credentials. Nothing was changed."""
+
+    def __init__(self, message: str, *, transient: bool = False) -> None:
+        super().__init__(message)
+        self.transient = transient

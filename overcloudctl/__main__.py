@@ -1,0 +1,5 @@
+import sys
+
+from overcloudctl.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The commands: options in, one action called, its result handed to a view."""

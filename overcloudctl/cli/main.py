@@ -1,0 +1,116 @@
+"""The application: global options, one catch, and the exit codes."""
+
+from __future__ import annotations
+
+import argparse
+import difflib
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+from cliff.app import App
+from cliff.commandmanager import CommandManager
+from cliff.help import HelpExit
+
+from overcloudctl import errors
+from overcloudctl.cli.global_options import add_global_options, add_os_options
+from overcloudctl.cli.terminal import Terminal
+
+EXIT_CODES = {
+    errors.OperationFailed: 1,
+    errors.InputError: 2,
+    errors.Refused: 3,
+    errors.OutcomeUnknown: 4,
+    errors.CloudUnavailable: 5,
+}
+
+
+class Terminated(KeyboardInterrupt):
+    """SIGTERM, which ends the command in the same orderly way as Ctrl-C."""
+
+
+class Overcloudctl(App):
+    NAME = "overcloudctl"
+
+    def __init__(self) -> None:
+        super().__init__(
+            description="Deploy and operate an overcloud: a Heat stack of nodes in roles.",
+            version=version("overcloudctl"),
+            command_manager=CommandManager("overcloudctl.commands"),
+            deferred_help=True,
+        )
+        self.terminal = Terminal(self.stdin, self.stderr)
+
+    def build_option_parser(
+        self, description: str | None, version: str | None, argparse_kwargs: Any = None
+    ) -> argparse.ArgumentParser:
+        # With abbreviations, a command's own option could be taken for the start of one of these.
+        parser = super().build_option_parser(description, version, {"allow_abbrev": False})
+        add_global_options(parser)
+        return parser
+
+    def run(self, argv: list[str]) -> int:
+        add_os_options(self.parser, argv)
+        self.options, words = self.parser.parse_known_args(argv)
+        try:
+            with self.terminal.attached(self.options):
+                return self._dispatch(words)
+        except HelpExit:
+            return 0
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 128 + signal.SIGPIPE
+
+    def _dispatch(self, words: list[str]) -> int:
+        """Run one command. cliff's own loop would exit 1 for everything, or open a shell."""
+        try:
+            if self.options.log_file:
+                self.terminal.log_to(self.options.log_file)
+            return self._run_command(["help", *words] if self._wants_help(words) else words)
+        except KeyboardInterrupt as interrupt:
+            self.terminal.error(f"Interrupted. {self.terminal.left_behind or 'Nothing was sent.'}")
+            return 128 + (signal.SIGTERM if isinstance(interrupt, Terminated) else signal.SIGINT)
+        except errors.OvercloudError as error:
+            self.terminal.error(traceback.format_exc() if self.options.debug else str(error))
+            return next(code for kind, code in EXIT_CODES.items() if isinstance(error, kind))
+        except (HelpExit, BrokenPipeError):
+            raise
+        except Exception as error:
+            detail = traceback.format_exc() if self.options.debug else f"{error!r} (see --debug)"
+            self.terminal.error(f"overcloudctl has a bug: {detail}\n{self.terminal.left_behind}")
+            return EXIT_CODES[
+                errors.OutcomeUnknown if self.terminal.left_behind else errors.InputError
+            ]
+
+    def _wants_help(self, words: list[str]) -> bool:
+        return self.options.deferred_help or not words
+
+    def _run_command(self, words: list[str]) -> int:
+        named = words[1:] if words[0] == "help" else words
+        commands = sorted(name for name, _ in self.command_manager)
+        # cliff would also run a unique prefix, and a script that says "del" should not delete.
+        if named and not any(named[: len(c.split())] == c.split() for c in commands):
+            family = [c for c in commands if c.split()[0] == named[0]]
+            if named is words or not family:
+                close = family or difflib.get_close_matches(" ".join(named[:2]), commands)
+                advice = f"Did you mean: {', '.join(close)}?" if close else "See --help."
+                raise errors.InputError(f"There is no command {' '.join(named[:2])}. {advice}")
+        factory, name, arguments = self.command_manager.find_command(words)
+        command = factory(self, self.options)
+        return command.run(command.get_parser(f"{self.NAME} {name}").parse_args(arguments))
+
+
+def _terminate(*_: object) -> None:
+    raise Terminated
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    previous = signal.signal(signal.SIGTERM, _terminate)
+    try:
+        return Overcloudctl().run(list(sys.argv[1:] if argv is None else argv))
+    finally:
+        signal.signal(signal.SIGTERM, previous)

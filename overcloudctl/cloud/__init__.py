@@ -1,0 +1,1 @@
+"""The only user of the OpenStack client libraries. Their objects and exceptions stay in here."""

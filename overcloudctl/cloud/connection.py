@@ -1,0 +1,82 @@
+"""Credentials, found as the ``openstack`` command finds them, and the session that uses them."""
+
+from __future__ import annotations
+
+import warnings
+from argparse import Namespace
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import openstack.config
+import yaml
+from keystoneauth1 import exceptions as keystone_errors
+from openstack import exceptions as sdk_errors
+from openstack.config.cloud_region import CloudRegion
+
+from overcloudctl.cloud.catalog import Catalog
+from overcloudctl.cloud.faults import read
+from overcloudctl.cloud.heat import Heat
+from overcloudctl.errors import InputError, Position
+
+REQUEST_TIMEOUT = 120.0
+"""Seconds, unless ``api_timeout`` is configured. keystoneauth has no default of its own."""
+
+_HOW_TO_CONNECT = (
+    "Name a cloud from clouds.yaml with --os-cloud, set the OS_* variables, "
+    "or add --sandbox to use the embedded Heat."
+)
+
+
+@dataclass(frozen=True)
+class Cloud:
+    heat: Heat
+    catalog: Catalog
+    credentials: tuple[Any, ...]
+    """The passwords and tokens in use, so that they can be kept out of messages."""
+
+
+def connect(options: Mapping[str, Any], clouds_yaml: Path | None = None) -> Cloud:
+    """Connect with ``--os-*`` options. With ``clouds_yaml``, only that file and they count."""
+    region = _region(options, clouds_yaml)
+    region.config["api_timeout"] = region.config.get("api_timeout") or REQUEST_TIMEOUT
+    # The bare session never retries. The SDK's adapters can, and would repeat a write.
+    session = region.get_session()
+    endpoint = region.get_endpoint("orchestration") or read(
+        "find Heat",
+        lambda: session.get_endpoint(
+            service_type="orchestration",
+            interface=region.get_interface("orchestration"),
+            region_name=region.get_region_name("orchestration"),
+        ),
+    )
+    if not endpoint:
+        raise InputError("The credentials are not scoped to a project, so they do not reach Heat.")
+    credentials = tuple(
+        value
+        for name, value in region.get_auth_args().items()
+        if name in ("password", "token", "passcode") or name.endswith("secret")
+    )
+    heat = Heat(session, endpoint, region.config.get("auth_type", ""))
+    return Cloud(heat, Catalog(region), credentials)
+
+
+def _region(options: Mapping[str, Any], clouds_yaml: Path | None) -> CloudRegion:
+    warnings.filterwarnings("ignore", module="openstack")
+    arguments = Namespace(**options)
+    try:
+        config = openstack.config.OpenStackConfig(
+            config_files=[str(clouds_yaml)] if clouds_yaml else None,
+            load_envvars=clouds_yaml is None,
+            app_name="overcloudctl",
+        )
+        if not config.get_one(options.get("os_cloud"), False, arguments).config.get("auth"):
+            raise InputError(f"No cloud credentials were found. {_HOW_TO_CONNECT}")
+        return config.get_one(options.get("os_cloud"), argparse=arguments)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        position = Position(mark.name, mark.line + 1) if mark else None
+        raise InputError(f"This is not valid YAML: {error.problem}.", position) from None
+    except (sdk_errors.SDKException, keystone_errors.ClientException, OSError) as error:
+        raise InputError(f"The credentials are unusable: {error}\n{_HOW_TO_CONNECT}") from None

@@ -1,0 +1,173 @@
+"""Heat's API, in our own types. A stack is addressed as ``name/id`` once it has been found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from heatclient.v1.client import Client
+from keystoneauth1.session import Session
+
+from overcloudctl.cloud import replies
+from overcloudctl.cloud.faults import Missing, read, write
+from overcloudctl.errors import InputError
+from overcloudctl.model.definition import Definition, Template
+from overcloudctl.model.stack import (
+    Deployment,
+    Event,
+    LostReply,
+    Output,
+    Request,
+    Resource,
+    ResourcePath,
+    Stack,
+)
+
+ALL_LEVELS = 100
+"""Heat caps a nested depth at its own limit."""
+
+_TRUST_ADVICE = (
+    "Heat needs a Keystone trust to create a stack, and Keystone lets no application credential "
+    "make one. Create the stack with a user name and password."
+)
+
+
+class Heat:
+    def __init__(self, session: Session, endpoint: str, auth_type: str = "") -> None:
+        self._client = Client(session=session, endpoint_override=endpoint)
+        self._auth_type = auth_type
+        url = urlsplit(endpoint)
+        self.identity = f"{url.hostname}{url.path.rstrip('/')}"
+        """Names the cloud and project. A new port or a move to TLS leaves it the same."""
+
+    def find(self, name_or_id: str) -> Stack | None:
+        """The stack, without its outputs. By id Heat also finds deleted ones, and we do not."""
+        with suppress(Missing):
+            stack = self.show(quote(name_or_id, safe=""))
+            return None if stack.status == "DELETE_COMPLETE" else stack
+        return None
+
+    def show(self, address: str) -> Stack:
+        stacks = self._client.stacks
+        return read(
+            "read the stack",
+            lambda: replies.stack(stacks.get(address, resolve_outputs=False).to_dict()),
+        )
+
+    def outputs(self, address: str) -> dict[str, Output]:
+        stacks = self._client.stacks
+        return read("read the outputs", lambda: replies.outputs(stacks.get(address).to_dict()))
+
+    def template(self, address: str) -> Template:
+        return read("read the template", lambda: dict(self._client.stacks.template(address)))
+
+    def files(self, address: str) -> dict[str, str]:
+        return read("read the stack's files", lambda: dict(self._client.stacks.files(address)))
+
+    def definition(self, address: str) -> Definition:
+        stacks = self._client.stacks
+        environment = read("read the environment", lambda: dict(stacks.environment(address)))
+        return replies.definition(self.template(address), self.files(address), environment)
+
+    def resources(
+        self, address: str, under: ResourcePath = (), depth: int = 0, *, detail: bool = False
+    ) -> list[Resource]:
+        """A stack's resources, to ``depth`` levels of nesting. ``detail`` resolves attributes.
+
+        There is no filter, because Heat loses matches when it filters a nested listing.
+        """
+        rows = read(
+            "list the resources",
+            lambda: self._client.resources.list(address, nested_depth=depth, with_detail=detail),
+        )
+        return replies.resources([row.to_dict() for row in rows], address, under)
+
+    def skipped_indexes(self, group: Resource) -> frozenset[int]:
+        """The group's stored skip list. The gaps among its members do not show all of it."""
+        name, attribute = group.path[-1], "removed_rsrc_list"
+        shown = read(
+            f"read the removed indexes of {name}",
+            lambda: self._client.resources.get(group.owner, name, with_attr=[attribute]),
+        )
+        return frozenset(int(i) for i in shown.attributes[attribute] or () if i.isdecimal())
+
+    def events(self, address: str, after: str | None) -> list[Event]:
+        """The whole tree's events, oldest first. Heat ignores a marker that it has purged."""
+        return self._events(address, marker=after, sort_dir="asc", nested_depth=ALL_LEVELS)
+
+    def latest_event(self, stack: Stack, *, a_start: bool = False) -> Event | None:
+        """The root stack's latest event, or the one that began its latest operation."""
+        filters = {"resource_name": stack.name, "resource_status": "IN_PROGRESS"} if a_start else {}
+        return next(iter(self._events(stack.address, limit=1, filters=filters)), None)
+
+    def events_of(self, owner: str, resource: str) -> list[Event]:
+        with suppress(Missing):  # Heat's answer for a resource that has no events
+            return self._events(owner, resource_name=resource, sort_dir="asc")
+        return []
+
+    def deployment(self, deployment_id: str) -> Deployment | None:
+        deployments = self._client.software_deployments
+        with suppress(Missing):
+            shown = read("read a deployment", lambda: deployments.get(deployment_id))
+            return replies.deployment(shown.to_dict())
+        return None
+
+    def validate(self, request: Request) -> None:
+        body = {"show_nested": True, **_definition_fields(request)}
+        read("pass Heat's validation", lambda: self._client.stacks.validate(**body))
+
+    def create(self, name: str, request: Request) -> LostReply | None:
+        lost = self._send(
+            "create the stack",
+            lambda: self._client.stacks.create(stack_name=name, **_fields(request)),
+        )
+        if lost and lost.final and "applicationcredential" in self._auth_type:
+            return replace(lost, reason=f"{lost.reason}\n{_TRUST_ADVICE}")
+        return lost
+
+    def update(self, address: str, request: Request) -> LostReply | None:
+        fields = _fields(request)
+        if request.patch:
+            fields |= {"existing": True, "clear_parameters": list(request.clear_parameters)}
+        return self._send("update the stack", lambda: self._client.stacks.update(address, **fields))
+
+    def delete(self, address: str) -> LostReply | None:
+        return self._send("delete the stack", lambda: self._client.stacks.delete(address))
+
+    def cancel(self, address: str) -> LostReply | None:
+        """Stop without rollback. Heat's other way to cancel rolls back, whatever the stack says."""
+        actions = self._client.actions
+        return self._send("cancel", lambda: actions.cancel_without_rollback(address))
+
+    def release(self, owner: str, resource: str, hook: str) -> None:
+        """Clear a hook. The resource's events tell whether it worked, so no reply matters."""
+        signal = self._client.resources.signal
+        with suppress(InputError):  # Heat's answer if the hook is not set, or no longer
+            self._send(f"release {resource}", lambda: signal(owner, resource, {"unset_hook": hook}))
+
+    def _send(self, what: str, request: Callable[[], object]) -> LostReply | None:
+        # A token that has to be fetched first can fail too, and that is a failure to read.
+        read("authenticate", self._client.http_client.session.get_auth_headers)
+        return write(what, request)
+
+    def _events(self, address: str, **query: Any) -> list[Event]:
+        rows = read("read the events", lambda: self._client.events.list(address, **query))
+        return [replies.event(row.to_dict()) for row in rows]
+
+
+def _definition_fields(request: Request) -> dict[str, Any]:
+    fields = {"files": request.files, "environment": request.environment}
+    return fields if request.template is None else {"template": request.template, **fields}
+
+
+def _fields(request: Request) -> dict[str, Any]:
+    return {
+        **_definition_fields(request),
+        "tags": ",".join(request.tags),
+        "timeout_mins": request.timeout_minutes,
+        # Old inputs cannot bring a node back, and can shrink a role.
+        "disable_rollback": True,
+    }

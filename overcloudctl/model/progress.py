@@ -1,0 +1,67 @@
+"""How an operation is getting on, and how it ended."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from overcloudctl.model.roles import Member
+
+
+class Phase(StrEnum):
+    WAITING = "waiting"
+    WORKING = "working"
+    PAUSED = "paused"
+    DONE = "done"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Step:
+    """A node, or a root resource other than a role."""
+
+    name: str
+    phase: Phase = Phase.WAITING
+    detail: str = ""
+    """The resource that it is busy with, paused at or failed on."""
+    began: datetime | None = None
+    ended: datetime | None = None
+
+    @property
+    def seconds(self) -> float:
+        return (self.ended - self.began).total_seconds() if self.began and self.ended else 0.0
+
+
+@dataclass(frozen=True)
+class Progress:
+    stack: str
+    status: str
+    seconds: float
+    nodes: Mapping[Member, Step]
+    others: Mapping[str, Step]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A root cause: a failed resource that no failure below it explains."""
+
+    resource: str
+    reason: str
+    node: str | None = None
+    status_code: int | None = None
+    stderr: str = ""
+    """The last lines of what the node wrote."""
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One entry of a stack's history."""
+
+    token: str
+    command: str
+    started: str
+    result: str = "unknown"
+    seconds: float | None = None
+    slowest: str = ""

@@ -1,0 +1,102 @@
+"""The record that travels with a stack, so that any machine with credentials can operate it.
+
+It is one entry of the stack's ``files``, which every project reader may fetch. So it holds no
+secret, and of a secret only digests under a key that stays on the operator's disk.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from overcloudctl.errors import Refused
+from overcloudctl.model.bundle import Inputs
+
+RECORD_KEY = "overcloudctl-record.json"
+RECORD_FORMAT = 1
+
+
+class Source(StrEnum):
+    """Who had the last word on a value. All but FILE outlast a deploy with unchanged files."""
+
+    FILE = "file"
+    FLAG = "flag"
+    GENERATED = "generated"
+    STACK = "stack"
+
+
+@dataclass(frozen=True)
+class Setting:
+    source: Source
+    environments: tuple[str, ...] = ()
+    """The user's environment files that set the parameter."""
+    in_files: str | None = None
+    """A digest of what those files said, which tells an edited file from a stale one."""
+    digests: tuple[str, ...] = ()
+    """For a secret: digests of the value that was sent, one for each key that has seen it."""
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A change that a write set in motion. If the write fails, the next one completes it."""
+
+    change: str | None
+    """A destructive change, or None for one in place."""
+    stamp: str
+    """The resource's id and time of last update, before the write."""
+
+
+@dataclass(frozen=True)
+class Record:
+    inputs: Inputs | None = None
+    """None until the first ``deploy``, on a stack that another client made."""
+    settings: Mapping[str, Setting] = field(default_factory=dict)
+    mappings: Mapping[str, str | None] = field(default_factory=dict)
+    """Each mapped type, with the user's environment file that maps it."""
+    files: tuple[str, ...] = ()
+    """The keys in use. Heat never drops a file on PATCH."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    own_rules: Mapping[str, Any] = field(default_factory=dict)
+    """``resource_registry.resources`` as the user wrote it, without our guards and hooks."""
+    pending: Mapping[str, Pending] = field(default_factory=dict)
+    images: Mapping[str, str] = field(default_factory=dict)
+    """The id that each image name stood for."""
+    command: str = ""
+    """The command that made the latest write, and ``token`` is the tag that it carried."""
+    token: str = ""
+
+    def dumps(self) -> str:
+        document = {"format": RECORD_FORMAT, **asdict(self)}
+        return json.dumps(document, default=str, separators=(",", ":"))
+
+    @classmethod
+    def loads(cls, text: str) -> Record:
+        document = json.loads(text)
+        if document.pop("format") > RECORD_FORMAT:
+            raise Refused("A newer overcloudctl has worked on this stack. Upgrade this one.")
+        inputs = document["inputs"]
+        document |= {
+            "inputs": inputs and inputs_from_json(inputs),
+            "settings": {name: _setting(**each) for name, each in document["settings"].items()},
+            "files": tuple(document["files"]),
+            "pending": {path: Pending(**each) for path, each in document["pending"].items()},
+        }
+        return cls(**document)
+
+
+def inputs_from_json(document: Mapping[str, Any]) -> Inputs:
+    paths: dict[str, Any] = {
+        name: tuple(map(Path, value)) if isinstance(value, list) else value and Path(value)
+        for name, value in document.items()
+    }
+    return Inputs(**paths)
+
+
+def _setting(
+    source: str, environments: list[str], in_files: str | None, digests: list[str]
+) -> Setting:
+    return Setting(Source(source), tuple(environments), in_files, tuple(digests))

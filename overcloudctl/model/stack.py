@@ -1,0 +1,150 @@
+"""What Heat reports about a stack, in our own types."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, TypeAlias
+
+ResourcePath: TypeAlias = tuple[str, ...]
+"""Resource names from the root down, such as ``("Compute", "0", "Server")``."""
+
+TOKEN_PREFIX = "overcloudctl-op-"
+
+
+class Status(str):
+    """A status such as ``UPDATE_IN_PROGRESS``: an action, and how far it has got."""
+
+    __slots__ = ()
+
+    @property
+    def action(self) -> str:
+        return self.partition("_")[0]
+
+    @property
+    def running(self) -> bool:
+        return self.endswith("_IN_PROGRESS")
+
+    @property
+    def failed(self) -> bool:
+        return self.endswith("_FAILED")
+
+    @property
+    def complete(self) -> bool:
+        return self.endswith("_COMPLETE")
+
+
+@dataclass(frozen=True)
+class Stack:
+    name: str
+    id: str
+    status: Status
+    reason: str
+    tags: tuple[str, ...]
+    started: datetime
+    """When the latest create or update began, by Heat's clock, to the second."""
+    timeout_minutes: int | None = None
+
+    @property
+    def address(self) -> str:
+        """``name/id``: spares Heat's redirect, and cannot come to mean another stack."""
+        return f"{self.name}/{self.id}"
+
+    @property
+    def token(self) -> str | None:
+        """The tag that our latest write carried."""
+        return next((tag for tag in self.tags if tag.startswith(TOKEN_PREFIX)), None)
+
+    @property
+    def settled(self) -> bool:
+        """Whether Heat has built all of the stored definition, which is only the last attempt."""
+        return self.status in ("CREATE_COMPLETE", "UPDATE_COMPLETE", "ADOPT_COMPLETE")
+
+
+@dataclass(frozen=True)
+class Resource:
+    path: ResourcePath
+    type: str
+    """The type as the template spells it, before the registry maps it."""
+    status: Status
+    reason: str = ""
+    physical_id: str | None = None
+    updated: str | None = None
+    owner: str = ""
+    """The address of the stack that holds the resource."""
+    nested: str | None = None
+    """The address of the stack that the resource is, if it is one."""
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Event:
+    id: str
+    time: datetime
+    stack_name: str
+    resource: str
+    status: Status
+    reason: str
+
+    @property
+    def about_stack(self) -> bool:
+        return self.resource == self.stack_name
+
+    @property
+    def paused(self) -> bool:
+        """Heat keeps a paused resource's old status, so this event is the only sign of a hook."""
+        return "paused until Hook" in self.reason
+
+    @property
+    def released(self) -> bool:
+        return self.reason.startswith("Hook ") and self.reason.endswith(" is cleared")
+
+
+@dataclass(frozen=True)
+class Output:
+    """A root output. Heat reports a broken one with a null value, on a COMPLETE stack."""
+
+    key: str
+    value: Any
+    description: str = ""
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Deployment:
+    """What a node answered to a software deployment."""
+
+    server_id: str
+    status_code: int | None
+    stderr: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """One write to Heat. With ``patch``, Heat merges it into what the stack has."""
+
+    template: Mapping[str, Any] | None
+    files: Mapping[str, str]
+    environment: Mapping[str, Any]
+    tags: tuple[str, ...]
+    timeout_minutes: int
+    patch: bool = False
+    clear_parameters: tuple[str, ...] = ()
+
+    @property
+    def size(self) -> int:
+        """About how many bytes Heat receives."""
+        return len(json.dumps([self.template, self.files, self.environment]))
+
+
+@dataclass(frozen=True)
+class LostReply:
+    """A write that got no clear answer. Heat may have taken it on, or may yet do so."""
+
+    reason: str
+    timed_out: bool = False
+    """Someone gave up waiting for Heat, which is probably still validating the request."""
+    final: bool = False
+    """Heat itself answered with an error, so sending the same again is of no use."""

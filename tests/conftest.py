@@ -1,0 +1,53 @@
+"""One sandbox for the whole run, and an operator who types commands at it."""
+
+import os
+import uuid
+from pathlib import Path
+
+import pytest
+
+from overcloudctl.sandbox import Sandbox
+from tests.driver import Operator
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_cloud(tmp_path_factory):
+    """Keep the developer's own credentials, environments and proxies away from the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("OS_", "OVERCLOUD_", "TRIPLEO_")):
+                patch.delenv(name)
+        home = tmp_path_factory.mktemp("home")
+        patch.setenv("XDG_CACHE_HOME", os.environ.get("XDG_CACHE_HOME", f"{Path.home()}/.cache"))
+        patch.setenv("HOME", str(home))
+        patch.setenv("OVERCLOUDCTL_STATE_DIR", str(home / "state"))
+        (home / "clouds.yaml").write_text("clouds: {}\n")
+        patch.setenv("OS_CLIENT_CONFIG_FILE", str(home / "clouds.yaml"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def sandbox_directory(tmp_path_factory):
+    """Set OVERCLOUDCTL_TEST_SANDBOX to a sandbox's directory to use it, and leave it running."""
+    kept = os.environ.get("OVERCLOUDCTL_TEST_SANDBOX")
+    directory = Path(kept) if kept else tmp_path_factory.mktemp("heat") / "sandbox"
+    Sandbox(directory).start()
+    yield directory
+    if not kept:
+        Sandbox(directory).stop()
+
+
+@pytest.fixture(scope="session")
+def new_operator(sandbox_directory, tmp_path_factory):
+    """Makes an operator with an empty machine, and by default a stack name of their own."""
+
+    def make(stack=None):
+        home = tmp_path_factory.mktemp("operator")
+        return Operator(home, sandbox_directory, stack or f"t{uuid.uuid4().hex[:6]}")
+
+    return make
+
+
+@pytest.fixture
+def operator(new_operator):
+    return new_operator()
