@@ -1,0 +1,197 @@
+"""Every change that the sandbox makes to the internals of Heat and its libraries, with its reason.
+
+None of them touches a decision: what is created, updated, replaced or refused is Heat's own code.
+They are written against Heat 27, which is why the extra holds to that version.
+"""
+
+from __future__ import annotations
+
+import functools
+import threading
+import time
+from collections.abc import Callable, Iterator
+from types import SimpleNamespace
+from typing import Any
+
+import oslo_messaging
+import requests
+from heat.common import context
+from heat.engine import (
+    resource,
+    resources,
+    scheduler,
+    service_software_config,
+    stack,
+    sync_point,
+)
+from heat.engine.hot import functions
+from heat.engine.resources import signal_responder
+from heat.objects import stack as stack_object
+from oslo_db.sqlalchemy import engines
+from oslo_messaging._drivers import impl_fake
+from oslo_messaging.rpc.server import RPCServer
+from sqlalchemy import Engine
+
+from overcloudctl.sandbox.daemon.wakeups import Wakeups
+from overcloudctl.sandbox.simulation import clients, identity, origin
+from overcloudctl.sandbox.simulation.agent import Agent
+
+Function = Callable[..., Any]
+ConfigService = service_software_config.SoftwareConfigService
+
+
+def apply(database: Engine, agent: Agent) -> None:
+    _use_database(database)
+    _deliver_messages_directly()
+    _do_without_keystone()
+    _do_without_other_services()
+    _tell_the_simulation(agent)
+    _take_turns()
+    _poll_promptly()
+
+
+def _around(owner: Any, name: str) -> Callable[[Function], None]:
+    """Replace ``owner.name`` with the decorated function, which gets the original first."""
+
+    def install(replacement: Function) -> None:
+        original = getattr(owner, name)
+
+        @functools.wraps(original)
+        def adjusted(*args: Any, **kwargs: Any) -> Any:
+            return replacement(original, *args, **kwargs)
+
+        is_bound = getattr(original, "__self__", None) is owner
+        setattr(owner, name, staticmethod(adjusted) if is_bound else adjusted)
+
+    return install
+
+
+def _use_database(database: Engine) -> None:
+    """oslo.db would open SQLite anew for each transaction, and has no setting against it."""
+    engines.create_engine = lambda *_, **__: database
+
+
+def _deliver_messages_directly() -> None:
+    """The in-memory transport polls its queues every 50 ms, and Heat makes thousands of calls.
+
+    A call now runs in the caller's thread, and a cast goes straight to the server's pool. Both
+    still pass through the serializer and the dispatcher.
+    """
+    servers: dict[str, Any] = {}
+
+    @_around(RPCServer, "start")
+    def register(start: Function, server: Any) -> None:
+        start(server)
+        servers[server._target.topic] = server
+
+    def send(
+        _: Any, target: Any, ctxt: Any, message: Any, wait_for_reply: bool = False, *__: Any
+    ) -> Any:
+        server = servers[target.topic]
+        if target.server not in (None, server._target.server):
+            raise oslo_messaging.MessagingTimeout(f"{target.server} is gone")
+        replies: list[tuple[Any, BaseException | None]] = []
+        mailbox = SimpleNamespace(put=replies.append)
+        incoming = [impl_fake.FakeIncomingMessage(ctxt, message, mailbox, lambda: None)]
+        if not wait_for_reply:
+            return server._on_incoming(incoming)
+        server._process_incoming(incoming)
+        reply, failure = replies.pop()
+        if failure:
+            raise failure
+        return reply
+
+    impl_fake.FakeDriver._send = send
+    impl_fake.FakeDriver.send_notification = lambda *_, **__: None
+    impl_fake.FakeListener.poll = lambda *_, **__: threading.Event().wait()
+
+
+def _do_without_keystone() -> None:
+    """A stack's stored credentials are exchanged for roles whenever a resource is signalled."""
+
+    def load(stored: Any) -> None:
+        stored._keystone_loaded = True
+        stored.roles = list(identity.ROLES)
+
+    context.StoredContext._load_keystone_data = load
+
+
+def _do_without_other_services() -> None:
+    # There is no catalog to ask. A type that is not simulated is refused at validation.
+    resource.Resource.is_service_available = classmethod(lambda cls, _: clients.offers(cls))
+    # With POLL_TEMP_URL, Heat uploads a node's metadata to Swift without going through a client.
+    service_software_config.requests = SimpleNamespace(
+        put=lambda *_, **__: SimpleNamespace(raise_for_status=lambda: None),
+        RequestException=requests.RequestException,
+    )
+    # A handle on Swift or Zaqar does not name itself in what a node is given, so no node can
+    # signal it. It answers when polled, as Heat's own NO_SIGNAL handle does.
+    responder = signal_responder.SignalResponder
+    responder._service_swift_signal = responder._service_zaqar_signal = lambda self: self.signal({})
+    # Queens and later hand a few deployment steps to Mistral.
+    workflows = ("OS::Mistral::Workflow", "OS::Mistral::ExternalResource")
+    resources.global_env().load({"resource_registry": dict.fromkeys(workflows, "OS::Heat::None")})
+
+
+def _tell_the_simulation(agent: Agent) -> None:
+    # The ledger names stacks, which Heat never mentions to Nova or Neutron.
+    @_around(resource.Resource, "action_handler_task")
+    def name_the_resource(task: Function, acting: Any, *args: Any, **kwargs: Any) -> Iterator[Any]:
+        with origin.acting(acting):
+            yield from task(acting, *args, **kwargs)
+
+    # A real node polls for its deployments. These are told, which spares the polling.
+    def notify(store: Function, service: Any, cnxt: Any, *args: Any, **kwargs: Any) -> Any:
+        deployment = store(service, cnxt, *args, **kwargs)
+        if kwargs.get("config_id"):  # An update without a config only records a result.
+            agent.receive(cnxt, deployment)
+        return deployment
+
+    _around(ConfigService, "create_software_deployment")(notify)
+    _around(ConfigService, "update_software_deployment")(notify)
+
+
+def _take_turns() -> None:
+    def one_at_a_time(owner: Any, name: str) -> None:
+        lock = threading.RLock()
+
+        @_around(owner, name)
+        def locked(original: Function, *args: Any, **kwargs: Any) -> Any:
+            with lock:
+                return original(*args, **kwargs)
+
+    # Heat shares one yaql parser, which is not thread-safe: "unexpected end of statement".
+    one_at_a_time(functions.Yaql, "_parse")
+    # These two are safe, but settle a conflict by sleeping for a random, growing time.
+    one_at_a_time(sync_point, "update_sync_point")
+    one_at_a_time(ConfigService, "_push_metadata_software_deployments")
+
+
+def _poll_promptly() -> None:
+    """Heat sleeps a second between any two looks at a resource, at every level of nesting.
+
+    A parent is now woken when its nested stack ends. Other waits start short and grow to Heat's
+    second, so that an operation which is paused for long costs little.
+    """
+    wakeups = Wakeups()
+
+    @_around(stack_object.Stack, "get_status")
+    def watch(get_status: Function, cnxt: Any, stack_id: str) -> Any:
+        wakeups.watch(stack_id)
+        return get_status(cnxt, stack_id)
+
+    def announce(persist: Function, changed: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return persist(changed, *args, **kwargs)
+        finally:
+            wakeups.announce(changed.id)
+
+    _around(stack.Stack, "state_set")(announce)
+    _around(stack.Stack, "purge_db")(announce)
+
+    def sleep(runner: Any, wait_time: float | None) -> None:
+        if wait_time and not wakeups.wait(wait_time):
+            runner.pause = min(wait_time, getattr(runner, "pause", 0.01) * 1.3)
+            time.sleep(runner.pause)
+
+    scheduler.TaskRunner._sleep = sleep

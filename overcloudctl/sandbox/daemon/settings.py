@@ -1,0 +1,71 @@
+"""Heat's configuration: the user's heat.conf over our defaults, under what the sandbox needs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from oslo_config import cfg
+from oslo_log import log
+
+from overcloudctl.sandbox.layout import Access, Layout
+
+# Large upstream sets exceed each of Heat's stock limits.
+_DEFAULTS: dict[str, Any] = {
+    "max_json_body_size": 32 * 1024 * 1024,
+    "max_template_size": 8 * 1024 * 1024,
+    "max_nested_stack_depth": 10,
+    "max_resources_per_stack": -1,
+    "max_stacks_per_tenant": 10_000,
+    "yaql.limit_iterators": 10_000,
+    "yaql.memory_quota": 10_000_000,
+    # Heat would try a failed boot five more times, with pauses that add up to a minute.
+    "action_retry_limit": 0,
+}
+
+# The modules that declare the options which are set here.
+_DECLARED_IN = {
+    "max_json_body_size": "heat.common.wsgi",
+    "auth_encryption_key": "heat.common.crypt",
+}
+
+
+def load(layout: Layout) -> None:
+    for option, module in {"host": "heat.common.config", **_DECLARED_IN}.items():
+        cfg.CONF.import_opt(option, module)
+    log.register_options(cfg.CONF)
+    files = [str(layout.user_settings)] if layout.user_settings.exists() else []
+    cfg.CONF([], project="heat", default_config_files=files, default_config_dirs=[], use_env=False)
+
+
+def apply(layout: Layout, access: Access) -> None:
+    """Call it once Heat's modules have declared their options."""
+    for name, value in _DEFAULTS.items():
+        group, _, option = name.rpartition(".")
+        cfg.CONF.set_default(option, value, group or None)
+    for name, value in _required(layout, access).items():
+        group, _, option = name.rpartition(".")
+        cfg.CONF.set_override(option, value, group or None)
+    for name in _DEFAULTS:
+        # oslo.config converts a value when it is first read. A bad one must stop the start.
+        group, _, option = name.rpartition(".")
+        (cfg.CONF[group] if group else cfg.CONF)[option]
+
+
+def _required(layout: Layout, access: Access) -> dict[str, Any]:
+    clients = "overcloudctl.sandbox.simulation"
+    return {
+        "host": "sandbox",
+        "auth_encryption_key": access.encryption_key,
+        "deferred_auth_method": "password",
+        "cloud_backend": f"{clients}.clients.SimulatedClients",
+        "keystone_backend": f"{clients}.identity.Keystone",
+        "clients_heat.url": f"{access.origin}/v1/%(tenant_id)s",
+        "heat_metadata_server_url": access.origin,
+        "heat_waitcondition_server_url": f"{access.origin}/v1/waitcondition",
+        "database.connection": "sqlite://",  # The real engine comes from database.py.
+        # Nothing is taken from a Heat that is installed on this machine.
+        "plugin_dirs": [],
+        "environment_dir": str(layout.data / "environment.d"),
+        # A resource keeps its thread while it waits for its nested stack.
+        "executor_thread_pool_size": 4096,
+    }

@@ -1,0 +1,80 @@
+"""Heat's ``cloud_backend``: its own client plug-ins, given simulated services to talk to."""
+
+from __future__ import annotations
+
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+from heat.engine import clients
+from heat.engine.clients.os import glance, neutron, nova, swift, zaqar
+
+from overcloudctl.sandbox.simulation.compute import Nova
+from overcloudctl.sandbox.simulation.network import Neutron
+from overcloudctl.sandbox.simulation.transports import Swift, Zaqar
+from overcloudctl.sandbox.simulation.world import World
+
+_SIMULATED = {
+    "heat.engine.resources.openstack.nova.server",
+    "heat.engine.resources.openstack.neutron.net",
+    "heat.engine.resources.openstack.neutron.port",
+    "heat.engine.resources.openstack.neutron.subnet",
+}
+
+
+def offers(resource_class: Any) -> tuple[bool, str | None]:
+    """Whether a resource type can be used, and if not, why."""
+    service = resource_class.default_client_name
+    if service in (None, "heat") or resource_class.__module__ in _SIMULATED:
+        return True, None
+    return False, "the sandbox simulates only servers, ports, networks and subnets"
+
+
+class _Present:
+    def does_endpoint_exist(self, *_: Any, **__: Any) -> bool:
+        return True
+
+
+class _Nova(_Present, nova.NovaClientPlugin):  # type: ignore[misc]
+    max_microversion = "2.96"
+
+    def _create(self, version: str | None = None) -> Nova:
+        return Nova(SimulatedClients.world, self.context)
+
+
+class _Neutron(_Present, neutron.NeutronClientPlugin):  # type: ignore[misc]
+    def _create(self) -> Neutron:
+        return Neutron(SimulatedClients.world)
+
+
+class _Glance(_Present, glance.GlanceClientPlugin):  # type: ignore[misc]
+    def get_image(self, name: str) -> SimpleNamespace:
+        return SimpleNamespace(id=name, status="active", min_ram=0, min_disk=0)
+
+
+class _Swift(_Present, swift.SwiftClientPlugin):  # type: ignore[misc]
+    def _create(self) -> Swift:
+        return Swift()
+
+    def get_temp_url(self, container: str, name: str, *_: Any, **__: Any) -> str:
+        return f"{SimulatedClients.world.origin}/swift/{container}/{name}"
+
+    get_signal_url = get_temp_url
+
+
+class _Zaqar(_Present, zaqar.ZaqarClientPlugin):  # type: ignore[misc]
+    def create_for_tenant(self, *_: Any, **__: Any) -> Zaqar:
+        return Zaqar()
+
+    create_from_signed_url = create_for_tenant
+
+
+_PLUGINS = {"nova": _Nova, "neutron": _Neutron, "glance": _Glance, "swift": _Swift, "zaqar": _Zaqar}
+
+
+class SimulatedClients(clients.OpenStackClients):  # type: ignore[misc]
+    world: ClassVar[World]  # Heat makes an instance for each request, from the class's name.
+
+    def client_plugin(self, name: str) -> Any:
+        if name in _PLUGINS and name not in self._client_plugins:
+            self._client_plugins[name] = _PLUGINS[name](self.context)
+        return super().client_plugin(name)
