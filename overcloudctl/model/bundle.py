@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from overcloudctl.errors import Position, Problem
 from overcloudctl.model.definition import Definition
@@ -53,6 +54,13 @@ class Origin:
     """The entry of ``Inputs.environments`` that sets it, or None for the set's own base files."""
 
 
+class Source(Protocol):
+    """A parsed file."""
+
+    def position(self, *trail: str | int) -> Position:
+        """Where the value at the end of these keys and indexes was written."""
+
+
 @dataclass(frozen=True)
 class Bundle:
     """A definition assembled from files, and where each part of it came from.
@@ -68,3 +76,19 @@ class Bundle:
     parameter_origins: Mapping[str, tuple[Origin, ...]]
     mapping_origins: Mapping[str, Origin]
     warnings: tuple[Problem, ...] = ()
+    sources: Mapping[str, Source] = field(default_factory=dict, compare=False)
+    """Each template's file by key, with the root's under the empty key."""
+    dormant_parameters: frozenset[str] = frozenset()
+    """Names that the user sets, and that only templates which are not in use declare."""
+    base_types: frozenset[str] = frozenset()
+    """The types that the set's own environments map."""
+
+    def position_of(self, name: str, final: Definition) -> Position | None:
+        """Where a file sets the value that a parameter has in ``final``, if a file does."""
+        origins = self.parameter_origins.get(name)
+        value = self.definition.environment.values.get(name)
+        return (
+            origins[-1].position
+            if origins and final.environment.values.get(name) == value
+            else None
+        )

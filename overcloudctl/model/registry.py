@@ -5,12 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import Any
 
 from overcloudctl.model.definition import Environment
 
 RESOURCE_RULES = ("hooks", "restricted_actions")
 """The keys under ``resource_registry.resources.<name>`` that name neither a type nor a child."""
+
+_MOST_ALIASES = 100
+"""Ends the search through a pattern such as ``A::*: A::B::*``, which matches its own result."""
+
+
+def is_built_in(name: str) -> bool:
+    """Whether a type is named like one of Heat's own. Only Heat knows whether it exists."""
+    is_tripleo = name.lower().startswith("os::triple")
+    return name.startswith(("OS::", "AWS::")) and name.count("::") >= 2 and not is_tripleo
 
 
 def is_template_key(name: str) -> bool:
@@ -45,29 +55,57 @@ class Registry:
 
     def chain(self, type_name: str, resource: str = "") -> tuple[str, ...]:
         """``type_name`` and each name that it maps to in turn. The last is what Heat builds."""
-        names = [type_name]
-        while not is_template_key(names[-1]):
-            target = self._target(names[-1], resource)
-            if target is None or target in names:
-                break
-            names.append(target)
-        return tuple(names)
+        # Heat backs out of a mapping that leads nowhere, and tries the next that matches.
+        pending: list[tuple[str, ...]] = [(type_name,)]
+        seen = {type_name}
+        dead_end: tuple[str, ...] = ()
+        while pending:
+            names = pending.pop()
+            if is_template_key(names[-1]):
+                return names
+            targets = [each for each in self._targets(names[-1], resource) if each not in seen]
+            if not targets and is_built_in(names[-1]):
+                return names
+            if not targets or len(seen) > _MOST_ALIASES:
+                dead_end = dead_end or names
+                continue
+            seen.update(targets)
+            pending += [(*names, target) for target in reversed(targets)]
+        return dead_end
 
     def within(self, resource: str, chain: tuple[str, ...]) -> Registry:
         """The registry of the nested stack that ``resource`` makes."""
-        spent = chain[-2:-1] if is_template_key(chain[-1]) else ()
-        return Registry(
-            self.mappings, rules_within(self.resources, resource), self.spent.union(spent)
-        )
+        rules, spent = rules_within(self.resources, resource), self.spent
+        if len(chain) > 1 and is_template_key(chain[-1]):
+            if self._own(chain[-2], resource):
+                del rules[chain[-2]]
+            else:
+                spent |= {chain[-2]}
+        return Registry(self.mappings, rules, spent)
 
-    def _target(self, name: str, resource: str) -> str | None:
-        own = self.resources.get(resource)
-        if isinstance(own, Mapping) and isinstance(own.get(name), str):
-            return str(own[name])
-        if name not in self.spent and self.mappings.get(name):
-            return self.mappings[name]
-        for pattern, target in self.mappings.items():
-            if target and pattern.endswith("*") and name != target and fnmatchcase(name, pattern):
+    def _own(self, name: str, resource: str) -> str | None:
+        rules = self.resources.get(resource)
+        target = rules.get(name) if isinstance(rules, Mapping) else None
+        return target if isinstance(target, str) else None
+
+    def _targets(self, name: str, resource: str) -> list[str]:
+        """What ``name`` maps to, in the order that Heat tries.
+
+        After the resource's own mapping that order is alphabetical, so ``OS::Foo::*`` beats
+        ``OS::Foo::Bar``. A pattern is a prefix, and one that maps to a template matches nothing.
+        """
+        found = {} if name in self.spent else {name: self.mappings.get(name)}
+        for pattern, target in self._patterns:
+            if name != target and name.startswith(pattern[:-1]):
                 rest = name[len(pattern) - 1 :]
-                return target[:-1] + rest if target.endswith("*") else target
-        return None
+                found[pattern] = target[:-1] + rest if target.endswith("*") else target
+        targets = (self._own(name, resource), *(found[key] for key in sorted(found)))
+        return [target for target in targets if target]
+
+    @cached_property
+    def _patterns(self) -> list[tuple[str, str]]:
+        return [
+            (pattern, target)
+            for pattern, target in self.mappings.items()
+            if pattern[-1:] == "*" and target and not is_template_key(target)
+        ]

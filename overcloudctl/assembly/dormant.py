@@ -1,0 +1,41 @@
+"""Parameters that the set knows, though no template in use declares them.
+
+A site's files set many of these, such as the image of a service that is off. They are no
+misspellings. Parsing the whole set to find them would take seconds, so its text is searched.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from overcloudctl.assembly.reading import read_text
+from overcloudctl.assembly.template_set import TemplateSet
+from overcloudctl.errors import InputError
+
+_SECTION = re.compile(r"^parameters:.*?(?=^[a-z_]+:|\Z)", re.M | re.S)
+_DECLARATION = re.compile(r"^  ((?:\w|\{\{[^}\n]*\}\})+):", re.M)
+_EXPRESSION = re.compile(r"\{\{[^}]*\}\}")
+
+
+def dormant_parameters(template_set: TemplateSet, names: set[str]) -> frozenset[str]:
+    """Those of ``names`` that some template of the set declares."""
+    if not names:
+        return frozenset()
+    declared = {_EXPRESSION.sub("*", name) for name in _declared(template_set)}
+    entries = [*template_set.roles, *template_set.networks]
+    words = "|".join(re.escape(entry["name"]) for entry in entries)
+    patterns = [name.replace("*", f"(?:{words})") for name in declared if "*" in name and words]
+    rendered = re.compile("|".join(patterns))
+    return frozenset(name for name in names if name in declared or rendered.fullmatch(name))
+
+
+def _declared(template_set: TemplateSet) -> Iterator[str]:
+    for directory in template_set.directories():
+        for path in directory.iterdir():
+            if path.name.endswith((".yaml", ".j2")) and path.is_file():
+                with suppress(InputError):  # Nothing uses this file, so its faults do not matter.
+                    text = read_text(path)
+                    if "heat_template_version" in text and (section := _SECTION.search(text)):
+                        yield from _DECLARATION.findall(section[0])
