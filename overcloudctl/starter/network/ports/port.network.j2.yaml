@@ -1,0 +1,37 @@
+heat_template_version: wallaby
+
+description: A node's address on the isolated {{ network.name }} network.
+
+parameters:
+{% include 'network/cidr-parameter.j2' %}
+
+  # The node passes the rest.
+  ControlPlaneIP:
+    type: string
+    description: The node's address on the control plane. Unused here.
+  NetworkId:
+    type: string
+    description: The id of the network.
+  Hostname:
+    type: string
+    description: The node's short name.
+
+resources:
+  # The port only reserves an address. The node brings it up, on a VLAN.
+  Port:
+    type: OS::Neutron::Port
+    properties:
+      name: {list_join: ['-', [{get_param: Hostname}, {{ network.name_lower }}]]}
+      network: {get_param: NetworkId}
+
+outputs:
+  ip_address:
+    description: The address.
+    value: {get_attr: [Port, fixed_ips, 0, ip_address]}
+  ip_subnet:
+    description: The address, with its prefix length.
+    value:
+      list_join:
+        - /
+        - - {get_attr: [Port, fixed_ips, 0, ip_address]}
+          - {str_split: [/, {get_param: {{ network.name }}NetCidr}, 1]}
