@@ -9,7 +9,9 @@ from __future__ import annotations
 import functools
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from typing import Any
 
@@ -19,10 +21,13 @@ from heat.common import context
 from heat.engine import (
     resource,
     resources,
+    rsrc_defn,
     scheduler,
     service_software_config,
     stack,
     sync_point,
+    template_files,
+    worker,
 )
 from heat.engine.hot import functions
 from heat.engine.resources import signal_responder
@@ -48,6 +53,7 @@ def apply(database: Engine, agent: Agent) -> None:
     _tell_the_simulation(agent)
     _take_turns()
     _poll_promptly()
+    _spare_repeated_work()
 
 
 def _around(owner: Any, name: str) -> Callable[[Function], None]:
@@ -74,10 +80,12 @@ def _use_database(database: Engine) -> None:
 def _deliver_messages_directly() -> None:
     """The in-memory transport polls its queues every 50 ms, and Heat makes thousands of calls.
 
-    A call now runs in the caller's thread, and a cast goes straight to the server's pool. Both
+    A call now runs in the caller's thread, and a cast goes straight to a thread of its own. Both
     still pass through the serializer and the dispatcher.
     """
     servers: dict[str, Any] = {}
+    # A resource keeps its thread while it waits for its nested stack, so the pool must be large.
+    pool = ThreadPoolExecutor(max_workers=10_000)
 
     @_around(RPCServer, "start")
     def register(start: Function, server: Any) -> None:
@@ -94,7 +102,8 @@ def _deliver_messages_directly() -> None:
         mailbox = SimpleNamespace(put=replies.append)
         incoming = [impl_fake.FakeIncomingMessage(ctxt, message, mailbox, lambda: None)]
         if not wait_for_reply:
-            return server._on_incoming(incoming)
+            pool.submit(server._process_incoming, incoming)
+            return None
         server._process_incoming(incoming)
         reply, failure = replies.pop()
         if failure:
@@ -177,8 +186,10 @@ def _poll_promptly() -> None:
 
     @_around(stack_object.Stack, "get_status")
     def watch(get_status: Function, cnxt: Any, stack_id: str) -> Any:
-        wakeups.watch(stack_id)
-        return get_status(cnxt, stack_id)
+        change = wakeups.next_change(stack_id)
+        state = get_status(cnxt, stack_id)
+        wakeups.expect(change if state[1] == "IN_PROGRESS" else None)
+        return state
 
     def announce(persist: Function, changed: Any, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -195,3 +206,24 @@ def _poll_promptly() -> None:
             time.sleep(runner.pause)
 
     scheduler.TaskRunner._sleep = sleep
+    # With that replaced, this governs one more sleep: a second after starting each leaf resource.
+    scheduler.ENABLE_SLEEP = False
+
+    # Deleting a busy stack looks at its workers every five seconds. The patience stays the same.
+    @_around(worker, "_wait_for_cancellation")
+    def look_more_often(wait_for_cancellation: Function, busy: Any) -> bool:
+        return any(wait_for_cancellation(busy, wait=0.1) for _ in range(50))
+
+
+def _spare_repeated_work() -> None:
+    """Heat loads the whole stack afresh for each resource that it looks at."""
+    # Each definition is deep-copied to compute its hash. Equality never depends on the hash.
+    rsrc_defn._hash_data = lambda _: 0
+
+    # A request's files are cached only while in use, and so are read and decoded over and over.
+    recent: deque[Any] = deque(maxlen=8)
+
+    @_around(template_files.TemplateFiles, "_refresh")
+    def keep(refresh: Function, files: Any) -> None:
+        refresh(files)
+        recent.append(files.files)

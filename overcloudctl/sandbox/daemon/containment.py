@@ -54,5 +54,6 @@ def log_without_values(path: Path) -> None:
     handler.setFormatter(ValuelessFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.captureWarnings(True)
-    logging.getLogger("py.warnings").setLevel(logging.ERROR)
+    for chatty in ("py.warnings", "heat.engine.environment", "waitress.queue"):
+        logging.getLogger(chatty).setLevel(logging.ERROR)
     threading.excepthook = lambda _: logging.getLogger(__name__).exception("A thread failed")

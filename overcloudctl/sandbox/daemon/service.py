@@ -10,7 +10,6 @@ from heat.common import messaging
 from heat.engine.service import EngineService
 from heat.rpc.api import ENGINE_TOPIC
 from oslo_config import cfg
-from oslo_messaging import server as rpc_server
 
 from overcloudctl.sandbox.daemon import adjustments, api, settings
 from overcloudctl.sandbox.daemon.database import open_database
@@ -23,7 +22,6 @@ from overcloudctl.sandbox.simulation.world import World
 
 def serve(layout: Layout, listener: socket.socket) -> None:
     access = Access.load(layout)
-    cfg.CONF.register_opts(rpc_server._pool_opts)
     settings.apply(layout, access)
     world = SimulatedClients.world = World(layout, access)
     Neutron(world).provide_ctlplane()

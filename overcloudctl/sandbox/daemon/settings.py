@@ -66,6 +66,4 @@ def _required(layout: Layout, access: Access) -> dict[str, Any]:
         # Nothing is taken from a Heat that is installed on this machine.
         "plugin_dirs": [],
         "environment_dir": str(layout.data / "environment.d"),
-        # A resource keeps its thread while it waits for its nested stack.
-        "executor_thread_pool_size": 4096,
     }

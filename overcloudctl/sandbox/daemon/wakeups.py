@@ -12,10 +12,13 @@ class Wakeups:
         self._events: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
         self._thread = threading.local()
 
-    def watch(self, key: str) -> None:
+    def next_change(self, key: str) -> threading.Event:
         """Call it before reading the state, so that no change can fall between the two."""
         with self._lock:
-            self._thread.event = self._events.setdefault(key, threading.Event())
+            return self._events.setdefault(key, threading.Event())
+
+    def expect(self, change: threading.Event | None) -> None:
+        self._thread.event = change
 
     def announce(self, key: str) -> None:
         with self._lock:
@@ -24,7 +27,7 @@ class Wakeups:
             event.set()
 
     def wait(self, timeout: float) -> bool:
-        """Wait for what this thread last watched. False, at once, if it watches nothing."""
+        """Wait for the change that this thread expects. False, at once, if there is none."""
         event = vars(self._thread).pop("event", None)
         if event:
             event.wait(timeout)
