@@ -5,7 +5,7 @@ resource_registry:
 
   # The files in environments/ switch these on.
   OS::TripleO::Network: OS::Heat::None
-  OS::TripleO::TLS: OS::Heat::None
+  OS::TripleO::TLS: tls/off.yaml
   OS::TripleO::CinderNfs: OS::Heat::None
 {% for role in roles %}
   OS::TripleO::{{ role.name }}: roles/{{ role.name | lower }}-node.yaml

@@ -93,7 +93,13 @@ resources:
     properties:
       ServiceNetMap: {get_attr: [ServiceNetworks, service_net_map]}
       EndpointMap: {get_attr: [Endpoints, endpoint_map]}
-{% include 'tls/resources.j2' %}
+
+  TLS:
+    type: OS::TripleO::TLS
+    condition: mentions_tls
+    properties:
+      TLSWanted: true
+      ServiceNetMap: {get_attr: [ServiceNetworks, service_net_map]}
 
   ConfigureScript:
     type: OS::Heat::SoftwareConfig

@@ -3,6 +3,6 @@ resource_registry:
   OS::TripleO::Network: ../network/networks.yaml
 {%- for role in roles %}
   {%- for network in networks | rejectattr('enabled', 'false') if network.name in role.networks | default([]) %}
-  OS::TripleO::{{ role.name }}::Ports::{{ network.name }}Port: ../network/ports/{{ network.name_lower }}.yaml
+  OS::TripleO::{{ role.name }}::Ports::{{ network.name }}Port: ../network/ports/neutron.yaml
   {%- endfor %}
 {%- endfor %}

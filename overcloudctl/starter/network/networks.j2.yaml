@@ -8,7 +8,12 @@ parameters:
     type: string
     description: The name of the overcloud, which begins the name of each network.
 {%- for network in networks %}
-{% include 'network/cidr-parameter.j2' %}
+  {{ network.name }}NetCidr:
+    type: string
+    default: {{ (network.ipv6_subnet if network.ipv6 else network.ip_subnet) | default('') | tojson }}
+    description: The subnet of the {{ network.name }} network, IPv4 or IPv6. A change replaces it.
+    constraints:
+      - custom_constraint: net_cidr
   {{ network.name }}AllocationPools:
     type: json
     default: {{ (network.ipv6_allocation_pools if network.ipv6 else network.allocation_pools) | default([]) | tojson }}

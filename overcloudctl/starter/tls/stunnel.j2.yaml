@@ -33,7 +33,10 @@ parameters:
     default: ''
     description: The certificate of the authority that signed it, if the image does not trust it.
 
-  # The root template passes this.
+  # The root template passes the rest.
+  TLSWanted:
+    type: boolean
+    description: Always true. It is there for off.yaml to refuse.
   ServiceNetMap:
     type: json
     default: {}

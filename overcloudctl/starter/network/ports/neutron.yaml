@@ -1,11 +1,8 @@
 heat_template_version: wallaby
 
-description: A node's address on the isolated {{ network.name }} network.
+description: A node's address on an isolated network.
 
 parameters:
-{% include 'network/cidr-parameter.j2' %}
-
-  # The node passes the rest.
   ControlPlaneIP:
     type: string
     description: The node's address on the control plane. Unused here.
@@ -21,7 +18,7 @@ resources:
   Port:
     type: OS::Neutron::Port
     properties:
-      name: {list_join: ['-', [{get_param: Hostname}, {{ network.name_lower }}]]}
+      name: {get_param: Hostname}
       network: {get_param: NetworkId}
 
 outputs:
@@ -34,4 +31,4 @@ outputs:
       list_join:
         - /
         - - {get_attr: [Port, fixed_ips, 0, ip_address]}
-          - {str_split: [/, {get_param: {{ network.name }}NetCidr}, 1]}
+          - {str_split: [/, {get_attr: [Port, subnets, 0, cidr]}, 1]}

@@ -1,0 +1,13 @@
+# A production overcloud on the bundled set: overcloudctl deploy --answers-file etc/answers.yaml
+#
+# A path is looked for in the working directory, then beside this file, then in the template set.
+# `templates:` names another set, and `roles:` and `networks:` other data files.
+
+# Later files win.
+environments:
+  - environments/network-isolation.yaml
+  - site/three-controllers.yaml
+  - site/networks.yaml
+  # For https, put your certificate in site/certificate.yaml, and add these two:
+  # - environments/tls.yaml
+  # - site/certificate.yaml
