@@ -24,6 +24,8 @@ from overcloudctl.errors import InputError, Problem
 from overcloudctl.model.bundle import Bundle, Inputs
 from overcloudctl.model.definition import MASK, Definition, Environment
 
+_SET_BY_DEPLOY = ("DeployIdentifier", "UpdateIdentifier", "StackAction", "RootStackName")
+
 
 def assemble(
     inputs: Inputs,
@@ -143,7 +145,8 @@ def _other_problems(bundle: Bundle, values: Mapping[str, Any]) -> list[Problem]:
     """What validation finds in the readable part, so that one run reports all that it can."""
     environment = _with_values(bundle.definition.environment, values)
     definition = replace(bundle.definition, environment=environment)
-    to_come = dict.fromkeys(missing_secrets(definition, creating=False), MASK)
+    names = (*missing_secrets(definition, creating=False), *_SET_BY_DEPLOY)
+    to_come = dict.fromkeys(names, MASK)
     return validate(bundle, replace(definition, environment=_with_values(environment, to_come)))
 
 

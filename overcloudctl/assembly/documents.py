@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -39,6 +40,8 @@ _CONSTRUCTORS = {
     for name in ("null", "bool", "int", "float")
 }
 _LONGEST_NUMBER = 1000
+_QUOTED_SOURCE = re.compile(r""", but .*|(?<!expected)(?<! or) (['"]).*\1""")
+"""libyaml's descriptions are fixed phrases, but PyYAML's own quote what they found."""
 _TOO_DEEP = f"The data is nested deeper than the limit of {MAX_DEPTH} levels."
 _TOO_MANY = f"The file holds more than the limit of {MAX_VALUES:,} values"
 
@@ -107,54 +110,71 @@ class Document:
         return self._indexes[id(node)]
 
 
-class _Composer(yaml.CSafeLoader):
-    """Stops the C composer at the limits, before it runs out of stack or memory."""
+class _Limits:
+    """Stops a composer at the limits, before it runs out of stack or memory."""
 
-    def __init__(self, text: str, locate: Locator) -> None:
-        super().__init__(text)
-        self._locate = locate
-        self._depth = self._count = 0
+    locate: Locator
+    _depth = _count = 0
 
     def descend_resolver(self, parent: Node, index: object) -> None:
         self._depth += 1
         self._count += 1
         if self._depth > MAX_DEPTH:
-            raise InputError(_TOO_DEEP, self._locate(_line(parent)))
+            raise InputError(_TOO_DEEP, self.locate(_line(parent)))
         if self._count > MAX_VALUES:
-            raise InputError(f"{_TOO_MANY}.", self._locate(None))
+            raise InputError(f"{_TOO_MANY}.", self.locate(None))
 
     def ascend_resolver(self) -> None:
         self._depth -= 1
 
 
+class _FastComposer(_Limits, yaml.CSafeLoader):
+    pass
+
+
+class _LenientComposer(_Limits, yaml.SafeLoader):
+    pass
+
+
 def _compose(text: str, locate: Locator) -> Node | None:
-    composer = _Composer(text, locate)
-    roots = []
     try:
-        while composer.check_node():
-            # A stray "---" makes an empty document, which says nothing.
-            if (root := composer.get_node()) and root.value != "":
-                roots.append(root)
+        try:
+            return _only_root(_FastComposer(text), locate)
+        except yaml.MarkedYAMLError as error:
+            # libyaml rejects {a:[b]}, which TripleO has. Heat then tries PyYAML's own parser.
+            if error.problem != "found unexpected ':'":
+                raise
+            return _only_root(_LenientComposer(text), locate)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, locate) from None
     except ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise InputError(f"Not valid YAML: {error.reason}.", locate(line)) from None
-    if len(roots) > 1:
-        raise InputError(
-            "A second YAML document starts here. Remove the --- line, or use two files.",
-            locate(_line(roots[1])),
-        )
-    return roots[0] if roots else None
+
+
+def _only_root(composer: _FastComposer | _LenientComposer, locate: Locator) -> Node | None:
+    composer.locate = locate
+    found = None
+    while composer.check_node():
+        root = composer.get_node()
+        if root is None or root.value == "":
+            continue  # A stray "---" makes an empty document, which says nothing.
+        if found:
+            raise InputError(
+                "A second YAML document starts here. Remove the --- line, or use two files.",
+                locate(_line(root)),
+            )
+        found = root
+    return found
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, locate: Locator) -> InputError:
-    # The C parser's descriptions are fixed phrases; only str(error) would quote the source.
     lines = text.split("\n")
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
-    message = f"Not valid YAML: {error.problem}"
+    message = f"Not valid YAML: {_QUOTED_SOURCE.sub('', str(error.problem))}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
-        message += f", {error.context} from line {locate(error.context_mark.line + 1).line}"
+        context = _QUOTED_SOURCE.sub("", error.context)
+        message += f", {context} from line {locate(error.context_mark.line + 1).line}"
     if lines[line - 1].lstrip(" ").startswith("\t"):
         message += ". Indent with spaces, not tabs"
     return InputError(f"{message}.", locate(line))

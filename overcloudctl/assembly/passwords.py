@@ -24,16 +24,7 @@ RANDOM_STRING_SECRETS: Mapping[str, str] = {
 """Parameter to root resource. Older sets made these secrets with ``OS::Heat::RandomString``, so a
 stack that has the resource must go on with its ``value``, or the running cloud is locked out."""
 
-_PLACEHOLDERS: tuple[object, ...] = (
-    "",
-    "''",
-    "unset",
-    "guest",
-    "changeme",
-    "password",
-    "secret",
-    {},
-)
+_PLACEHOLDERS = ("''", "unset", "guest", "changeme", "password", "secret")
 _ISSUED_ELSEWHERE = re.compile(
     r"cert|ssl|tls|ssh|(private|public|signing|api|access|activation)_?key|keytab|licen[sc]e", re.I
 )
@@ -73,7 +64,7 @@ def _is_wanted(stack: Stack, name: str, creating: bool) -> bool:
     default = stack.scope.argument(name).value
     if name in FORMATS:
         # A running cloud already uses the placeholder, and a new value would lock it out.
-        return default is None or (creating and default in _PLACEHOLDERS)
+        return default is None or (creating and (not default or default in _PLACEHOLDERS))
     is_hidden = str(declaration.get("hidden", declaration.get("NoEcho"))).lower() == "true"
     if default is not None or not is_hidden or Parameter.of(declaration).type != "string":
         return False
