@@ -21,7 +21,7 @@ class LedgerEntry:
     node: str
     server_id: str
     event: NodeEvent
-    detail: str = ""  # the new flavor, or the deployment's resource (for a member, its group)
+    detail: str = ""  # the new flavor, or the deployment's name
     action: str | None = None
     result: Literal["succeeded", "failed"] | None = None
     status_code: int | None = None

@@ -1,4 +1,4 @@
-"""The daemon's entry point. It runs in the sandbox's directory, and inherits a lock and a socket."""
+"""The daemon's entry point. It runs in the sandbox's directory, with a lock and a socket."""
 
 import gc
 import os
@@ -14,6 +14,7 @@ def main(lock: int, listener: int) -> None:
     if os.fork():
         os._exit(0)  # The command that launched us is left with no child to reap.
     os.write(lock, str(os.getpid()).encode())
+    _keep_to_one_core()
     gc.disable()  # until Heat is loaded: imports make no garbage worth collecting
     layout = Layout(Path.cwd())
     containment.forbid_outbound_connections()
@@ -32,6 +33,13 @@ def main(lock: int, listener: int) -> None:
     from overcloudctl.sandbox.daemon import service
 
     service.serve(layout, socket.socket(fileno=listener))
+
+
+def _keep_to_one_core() -> None:
+    """Python runs one thread at a time. Handing over between cores adds a third to Heat's work."""
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, {cores[os.getpid() % len(cores)]})
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from overcloudctl.sandbox.simulation.world import World
 
 def serve(layout: Layout, listener: socket.socket) -> None:
     access = Access.load(layout)
-    settings.apply(layout, access)
+    settings.apply(access)
     world = SimulatedClients.world = World(layout, access)
     Neutron(world).provide_ctlplane()
     agent = Agent(world)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from oslo_config import cfg
@@ -22,27 +23,20 @@ _DEFAULTS: dict[str, Any] = {
     "action_retry_limit": 0,
 }
 
-# The modules that declare the options which are set here.
-_DECLARED_IN = {
-    "max_json_body_size": "heat.common.wsgi",
-    "auth_encryption_key": "heat.common.crypt",
-}
-
 
 def load(layout: Layout) -> None:
-    for option, module in {"host": "heat.common.config", **_DECLARED_IN}.items():
-        cfg.CONF.import_opt(option, module)
+    cfg.CONF.import_opt("host", "heat.common.config")
     log.register_options(cfg.CONF)
     files = [str(layout.user_settings)] if layout.user_settings.exists() else []
     cfg.CONF([], project="heat", default_config_files=files, default_config_dirs=[], use_env=False)
 
 
-def apply(layout: Layout, access: Access) -> None:
+def apply(access: Access) -> None:
     """Call it once Heat's modules have declared their options."""
     for name, value in _DEFAULTS.items():
         group, _, option = name.rpartition(".")
         cfg.CONF.set_default(option, value, group or None)
-    for name, value in _required(layout, access).items():
+    for name, value in _required(access).items():
         group, _, option = name.rpartition(".")
         cfg.CONF.set_override(option, value, group or None)
     for name in _DEFAULTS:
@@ -51,7 +45,7 @@ def apply(layout: Layout, access: Access) -> None:
         (cfg.CONF[group] if group else cfg.CONF)[option]
 
 
-def _required(layout: Layout, access: Access) -> dict[str, Any]:
+def _required(access: Access) -> dict[str, Any]:
     clients = "overcloudctl.sandbox.simulation"
     return {
         "host": "sandbox",
@@ -63,7 +57,7 @@ def _required(layout: Layout, access: Access) -> dict[str, Any]:
         "heat_metadata_server_url": access.origin,
         "heat_waitcondition_server_url": f"{access.origin}/v1/waitcondition",
         "database.connection": "sqlite://",  # The real engine comes from database.py.
-        # Nothing is taken from a Heat that is installed on this machine.
+        # No plug-in or global environment comes from a Heat that is installed on this machine.
         "plugin_dirs": [],
-        "environment_dir": str(layout.data / "environment.d"),
+        "environment_dir": os.devnull,
     }

@@ -6,7 +6,7 @@ import json
 import re
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import unquote
 
@@ -31,19 +31,11 @@ class Job:
     server: Record
     deployment: Record
     config: Record
-    group: str | None
+    names: list[str]  # what a fault may call it; the ledger uses the first
 
     @property
     def inputs(self) -> Record:
         return {item["name"]: item.get("value") for item in self.config["inputs"]}
-
-    @property
-    def label(self) -> str:
-        return str(self.group or self.inputs.get("deploy_resource_name") or self.config["name"])
-
-    @property
-    def names(self) -> set[str]:
-        return {self.label, self.config["name"]}
 
 
 class Agent:
@@ -51,7 +43,7 @@ class Agent:
         self._world = world
 
     def booted(self, context: Any, server: Record) -> None:
-        self._answer_handles(context, server, server["user_data"], set())
+        self._answer_handles(context, server, server["user_data"], failed=False)
 
     def receive(self, context: Any, deployment: Record) -> None:
         server_id = deployment["server_id"]
@@ -62,7 +54,9 @@ class Agent:
             # An OS::Heat::DeployedServer, which Nova does not know.
             server = {"id": server_id, "name": server_id, "stack": origin.root_stack_name()}
         config = EngineClient().show_software_config(context, deployment["config_id"])
-        job = Job(context, server, deployment, config, origin.group_name())
+        job = Job(
+            context, server, deployment, config, origin.deployment_names() or [config["name"]]
+        )
         if self._world.fault(server["name"]).delay:
             threading.Thread(target=self._run_late, args=(job,), daemon=True).start()
         else:
@@ -76,7 +70,7 @@ class Agent:
         with engine.ignore_error_by_name("NotFound"):
             current = engine.show_software_deployment(job.context, job.deployment["id"])
             if current["config_id"] == job.config["id"]:  # else a newer job has taken its place
-                self._run(job)
+                self._run(replace(job, deployment=current))
 
     def _run(self, job: Job) -> None:
         fault = self._world.fault(job.server["name"])
@@ -85,34 +79,39 @@ class Agent:
         self._world.note_node(
             job.server,
             "deployment",
-            detail=job.label,
+            detail=job.names[0],
             action=job.deployment["action"],
             result="failed" if failed else "succeeded",
             status_code=fault.status_code if failed else 0,
         )
-        given = [job.config["config"], {**job.inputs, "deploy_signal_id": None}]
-        self._answer_handles(job.context, job.server, json.dumps(given), job.names)
-        if job.deployment["status"] == "IN_PROGRESS":  # With NO_SIGNAL it is already COMPLETE.
+        awaited = job.deployment["status"] == "IN_PROGRESS"  # NO_SIGNAL is COMPLETE from the start.
+        # A script that fails does not get as far as its handle, unless that is its only way to
+        # tell. A handle keeps a FAILURE, so the wait condition would fail again on a retry.
+        if not (failed and awaited):
+            given = [job.config["config"], {**job.inputs, "deploy_signal_id": None}]
+            self._answer_handles(job.context, job.server, json.dumps(given), failed)
+        if awaited:
             _signal_deployment(job, _failure(fault) if failed else _success(job))
 
-    def _answer_handles(self, context: Any, server: Record, text: str, names: set[str]) -> None:
+    def _answer_handles(self, context: Any, server: Record, text: str, failed: bool) -> None:
         """Signal each wait condition handle whose URL occurs in what the node was given."""
         for stack_id, name in set(_SIGNAL_URL.findall(unquote(text))):
             try:
-                handle = stack.Stack.load(context, stack_id).resource_get(name)
+                owner = stack.Stack.load(context, stack_id)
             except exception.NotFound:
                 continue
+            handle = owner.resource_get(name)
             if not isinstance(handle, BaseWaitConditionHandle) or handle.action == handle.DELETE:
                 continue
             fault = self._world.fault(server["name"])
-            failed = fault.fails({name, *names})
+            bad = failed or (fault.fail_deployment and fault.deployment == name)
             details = {
                 handle.UNIQUE_ID: server["name"],
-                handle.STATUS: handle.STATUS_FAILURE if failed else handle.STATUS_SUCCESS,
-                handle.REASON: fault.stderr if failed else "Simulated success",
+                handle.STATUS: handle.STATUS_FAILURE if bad else handle.STATUS_SUCCESS,
+                handle.REASON: fault.stderr if bad else "Simulated success",
                 handle.DATA: "",
             }
-            identity = dict(handle.stack.identifier())
+            identity = dict(owner.identifier())
             EngineClient().resource_signal(context, identity, name, details, sync_call=True)
 
 

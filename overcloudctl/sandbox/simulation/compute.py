@@ -34,7 +34,7 @@ class Servers:
         self._context = context
 
     def create(self, name: str, image: str, flavor: str, nics: Any, **options: Any) -> Server:
-        record = {
+        record: Record = {
             "id": str(uuid.uuid4()),
             "stack": origin.root_stack_name(),
             "name": name,

@@ -69,7 +69,7 @@ class Neutron:
         with self._world.lock:
             network = self._require("network", fields["network_id"])
             for other in self._world.find("subnet", network_id=network["id"]):
-                if span.overlaps(ip_network(other["cidr"])):  # type: ignore[arg-type]
+                if span.overlaps(ip_network(other["cidr"])):
                     raise exceptions.BadRequest(message=f"{span} overlaps with another subnet.")
             return self._create("subnet", subnet)
 

@@ -30,17 +30,17 @@ def root_stack_name() -> str:
     return str(root.name)
 
 
-def group_name() -> str | None:
-    """The group that the resource is a member of, if any.
-
-    Heat generates a group's template: it has no parameters, and resources of a single type.
-    """
+def deployment_names() -> list[str]:
+    """Its ``name`` property, if set, and its resource's name; for a member, its group's."""
     resource = _resource.get()
     if resource is None:
-        return None
-    template = resource.stack.t.t
+        return []
+    parent = resource.stack.parent_resource_name
+    in_template = parent if parent and _is_generated(resource.stack.t.t) else resource.name
+    return [name for name in (resource.properties.get("name"), in_template) if name]
+
+
+def _is_generated(template: dict[str, Any]) -> bool:
+    """The template that Heat writes for a group has no parameters, and one type of resource."""
     types = {member.get("type") for member in template.get("resources", {}).values()}
-    if template.get("parameters") or len(types) > 1:
-        return None
-    name: str | None = resource.stack.defn.parent_resource and resource.stack.parent_resource_name
-    return name
+    return not template.get("parameters") and len(types) <= 1

@@ -47,7 +47,8 @@ class World:
         with self.lock:
             self._records[kind][record["id"]] = record
             self._database.execute(
-                "INSERT INTO records VALUES (?1, ?2, ?3) ON CONFLICT (id) DO UPDATE SET fields = ?3",
+                "INSERT INTO records VALUES (?, ?, ?)"
+                " ON CONFLICT (id) DO UPDATE SET fields = excluded.fields",
                 (record["id"], kind, json.dumps(record)),
             )
 
