@@ -2,10 +2,15 @@
 {%- set attached = networks | selectattr('name', 'in', role.networks | default([])) | list -%}
 {%- set control_address = '{get_attr: [Server, networks, ctlplane, 0]}' -%}
 
-{#- make_url is the one function that brackets IPv6. With only a host, it gives "//host". -#}
-{%- macro bracketed(service) -%}
-{str_replace: {params: {'//': ''}, template: {make_url: {host: {list_join: ['', [
-  {get_attr: [Addresses, value, {get_param: [ServiceNetMap, {{ service }}]}]}]]}}}}}
+{#- A text with the node's address on a service's network in it, bracketed if it is IPv6. -#}
+{%- macro with_address(before, network, after) -%}
+yaql:
+  data:
+    addresses: *addresses
+    network: {get_param: [ServiceNetMap, {{ network }}]}
+  expression: >
+    let(ip => str($.data.addresses.get($.data.network))) ->
+    '{{ before }}' + switch(':' in $ip => '[' + $ip + ']', true => $ip) + '{{ after }}'
 {%- endmacro -%}
 
 heat_template_version: wallaby
@@ -51,19 +56,35 @@ resources:
       Hostname: {get_param: Hostname}
 {%- endfor %}
 
-  # On a network that the role is not attached to, a node goes by its control-plane address.
-  Addresses:
+  # Not in the outputs themselves, so that these are null, not half made, if the node fails to boot.
+  Facts:
     type: OS::Heat::Value
     properties:
       value:
-        ctlplane: {{ control_address }}
+        # On a network that the role is not attached to, a node goes by its control-plane address.
+        addresses: &addresses
+          ctlplane: {{ control_address }}
 {%- for network in networks %}
   {%- if network in attached %}
-        {{ network.name_lower }}: {get_attr: [{{ network.name }}Port, ip_address]}
+          {{ network.name_lower }}: {get_attr: [{{ network.name }}Port, ip_address]}
   {%- else %}
-        {{ network.name_lower }}: {{ control_address }}
+          {{ network.name_lower }}: {{ control_address }}
   {%- endif %}
 {%- endfor %}
+        hosts_entry:
+          list_join:
+            - ' '
+            - - {{ control_address }}
+              - &fqdn {list_join: ['.', [{get_param: Hostname}, {get_param: CloudDomain}]]}
+              - {get_param: Hostname}
+        swift_device:
+          if:
+            - stores_objects
+            - {{ with_address('r1z1-', 'SwiftStorageNetwork', ':%PORT%/d1') | indent(14) }}
+        swift_proxy_memcache:
+          if:
+            - proxies_objects
+            - {{ with_address('', 'MemcachedNetwork', ':11211') | indent(14) }}
 
   NetworkConfig:
     type: OS::TripleO::{{ role.name }}::Net::SoftwareConfig
@@ -92,10 +113,10 @@ resources:
       signal_transport: NO_SIGNAL
       input_values:
         map_merge:
-          - {get_attr: [Addresses, value]}
+          - {get_attr: [Facts, value, addresses]}
           - index: {get_param: NodeIndex}
             hostname: {get_param: Hostname}
-            fqdn: &fqdn {list_join: ['.', [{get_param: Hostname}, {get_param: CloudDomain}]]}
+            fqdn: *fqdn
 
   # A new node needs no package update, but Heat retries a failed update by creating its resource
   # anew, so `actions: [UPDATE]` would report success and do nothing. This empty deployment tells
