@@ -76,7 +76,7 @@ def assemble(
         base_types=frozenset(
             name
             for layer in layers
-            if layer.entry is None or not layer.entry.is_absolute()
+            if layer.entry is None or layer.entry.is_relative_to("environments")
             for name in layer.section("resource_registry")
         ),
         dormant_parameters=dormant_parameters(

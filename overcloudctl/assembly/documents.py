@@ -42,6 +42,12 @@ _CONSTRUCTORS = {
 _LONGEST_NUMBER = 1000
 _QUOTED_SOURCE = re.compile(r""", but .*|(?<!expected)(?<! or) (['"]).*\1""")
 """libyaml's descriptions are fixed phrases, but PyYAML's own quote what they found."""
+_NO_BREAK = "This line has a no-break space, as copied text often does. Type a plain space."
+_SLIPS = (
+    (re.compile(r" *\t"), "Indent with spaces, not tabs."),
+    (re.compile(r"[ -]*(\S+:)?\xa0"), _NO_BREAK),
+    (re.compile("```"), "Remove the Markdown fence."),
+)
 _TOO_DEEP = f"The data is nested deeper than the limit of {MAX_DEPTH} levels."
 _TOO_MANY = f"The file holds more than the limit of {MAX_VALUES:,} values"
 
@@ -85,15 +91,16 @@ class Document:
             line = _line(key)
         return self._locate(line)
 
-    def repeated_keys(self) -> list[Problem]:
+    def repeated_keys(self, except_in: tuple[str, ...] = ()) -> list[Problem]:
         return [
             Problem(
-                f"{name} is set again, to another value. "
+                f"{trail[-1]} is set again, to another value. "
                 f"The one on line {self._locate(first).line} is ignored.",
                 self._locate(second),
                 warning=True,
             )
-            for name, first, second in self._repeats
+            for trail, first, second in self._repeats
+            if trail[0] not in except_in
         ]
 
     @cached_property
@@ -169,14 +176,19 @@ def _only_root(composer: _FastComposer | _LenientComposer, locate: Locator) -> N
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, locate: Locator) -> InputError:
-    lines = text.split("\n")
+    lines = text.splitlines() or [""]
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
+    if error.problem == "exceeded maximum nesting depth":  # libyaml's scanner reads ahead of us.
+        return InputError(_TOO_DEEP, locate(line))
     message = f"Not valid YAML: {_QUOTED_SOURCE.sub('', str(error.problem))}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
         context = _QUOTED_SOURCE.sub("", error.context)
         message += f", {context} from line {locate(error.context_mark.line + 1).line}"
-    if lines[line - 1].lstrip(" ").startswith("\t"):
-        message += ". Indent with spaces, not tabs"
+    # The parser often stumbles a line after the cause.
+    for number in range(line, max(line - 3, 0), -1):
+        for pattern, cause in _SLIPS:
+            if pattern.match(lines[number - 1]):
+                return InputError(f"Not valid YAML. {cause}", locate(number))
     return InputError(f"{message}.", locate(line))
 
 
@@ -198,7 +210,7 @@ class _Builder:
         self._locate = locate
         self._values = self._characters = 0
         self.scalars: list[Scalar] = []
-        self.repeats: list[tuple[str, int, int]] = []
+        self.repeats: list[tuple[Trail, int, int]] = []
 
     def build(self, node: Node, trail: Trail, depth: int = 0) -> Any:
         self._values += 1
@@ -251,7 +263,7 @@ class _Builder:
                     key,
                 )
             if name in own and own[name] != value:
-                self.repeats.append((name, _line(keys[name]), _line(key)))
+                self.repeats.append(((*trail, name), _line(keys[name]), _line(key)))
             own[name], keys[name] = value, key
         return inherited | own if inherited else own
 
@@ -259,6 +271,8 @@ class _Builder:
         if not isinstance(node, ScalarNode):
             raise self._error("A map or list cannot be a key. Put text like {{x}} in quotes.", node)
         self._values += 1
+        if "\xa0" in node.value and not node.style:
+            raise self._error(_NO_BREAK, node)
         key = self._scalar(node)
         return key if isinstance(key, str) else json.dumps(key)
 

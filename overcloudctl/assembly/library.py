@@ -83,7 +83,10 @@ class Library:
 
     def _parse(self, key: str, location: Location) -> list[Problem]:
         try:
-            document = Document(*self._read(key, location))
+            text, locate = self._read(key, location)
+            # As heatclient does. Otherwise a first-boot script that ends its template would gain a
+            # newline, and that would replace every node of a stack that TripleO made.
+            document = Document(text.rstrip(), locate)
         except InputError as error:
             return [Problem(str(error))]
         if problems := shape_problems(document):
@@ -99,10 +102,12 @@ class Library:
         return problems + self._warnings(document, location)
 
     def _warnings(self, document: Document, location: Location) -> list[Problem]:
-        if isinstance(location, Path) and self._set.name_of(location):
-            defaults = [s for s in document.scalars if s.trail[::2] == ("parameters", "default")]
-            return scalars.warnings_about(document, defaults)
-        return document.repeated_keys() + scalars.warnings_about(document, document.scalars)
+        if isinstance(location, str) or self._set.name_of(location) is None:
+            return document.repeated_keys() + scalars.warnings_about(document, document.scalars)
+        # TripleO's templates write modes in octal on purpose, and repeat keys in these sections.
+        repeats = document.repeated_keys(except_in=("outputs", "parameter_groups"))
+        defaults = [s for s in document.scalars if s.trail[::2] == ("parameters", "default")]
+        return repeats + scalars.warnings_about(document, defaults)
 
     def _link(
         self, owner: str, base: Location, document: Document, holder: Any, name: str, trail: Trail

@@ -31,7 +31,7 @@ def read_secrets(path: Path) -> dict[str, Any]:
     """The values in a passwords file, a plan environment or an environment, by parameter."""
     file = str(absolute(path))
     text = read_text(absolute(path))
-    stripped = enumerate(map(str.strip, text.split("\n")), 1)
+    stripped = enumerate(map(str.strip, text.splitlines()), 1)
     lines = [(number, line) for number, line in stripped if line and not line.startswith("#")]
     if lines and _ASSIGNMENT.fullmatch(lines[0][1]):
         values = _from_assignments(lines, file)

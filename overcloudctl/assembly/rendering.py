@@ -11,13 +11,11 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from jinja2.exceptions import SecurityError
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
-from jinja2.runtime import Context
-from jinja2.sandbox import SandboxedEnvironment
 
 from overcloudctl.assembly.documents import Locator
+from overcloudctl.assembly.jinja_limits import BoundedSandbox
 from overcloudctl.assembly.reading import MAX_BYTES, TOO_LARGE, read_text
 from overcloudctl.errors import InputError, Position
 
@@ -29,8 +27,10 @@ class Renderer:
 
     def __init__(self, directory: Path, root: Path) -> None:
         self._loader = _Loader((directory, root))
-        self._plain = _Sandbox(loader=self._loader, auto_reload=False)
-        self._marking = _Sandbox(loader=self._loader, auto_reload=False, extensions=[_LineMarks])
+        self._plain = BoundedSandbox(loader=self._loader, auto_reload=False)
+        self._marking = BoundedSandbox(
+            loader=self._loader, auto_reload=False, extensions=[_LineMarks]
+        )
 
     def render(self, source: Path, variables: Mapping[str, Any]) -> tuple[str, Locator]:
         text = self._render(self._plain, source, variables)
@@ -50,8 +50,8 @@ class Renderer:
 
         return text, locate
 
-    def _render(self, jinja: _Sandbox, source: Path, variables: Mapping[str, Any]) -> str:
-        parts, size = [], 0
+    def _render(self, jinja: BoundedSandbox, source: Path, variables: Mapping[str, Any]) -> str:
+        parts, size, jinja.steps = [], 0, 0
         try:
             # Templates change the lists that they are given, which must not reach the next one.
             for part in jinja.get_template(source.name).generate(deepcopy(variables)):
@@ -123,22 +123,3 @@ class _Loader(jinja2.BaseLoader):
                 self.loaded.add(str(path))
                 return read_text(path), str(path), None
         raise jinja2.TemplateNotFound(template)
-
-
-class _Sandbox(SandboxedEnvironment):
-    """Also refuses the two operators that can fill memory in one step."""
-
-    intercepted_binops = frozenset(("*", "**"))
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        for size, times in ((left, right), (right, left)):
-            if isinstance(size, str | list | tuple) and isinstance(times, int):
-                _check_size(len(size) * times)
-        if operator == "**" and isinstance(left, int) and isinstance(right, int):
-            _check_size(left.bit_length() * right)
-        return super().call_binop(context, operator, left, right)
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise SecurityError(f"the result would be {TOO_LARGE}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from overcloudctl.assembly.password_formats import FORMATS
 from overcloudctl.assembly.stacks import StackTree
 from overcloudctl.assembly.suggestions import did_you_mean
 from overcloudctl.errors import Position, Problem
@@ -28,7 +29,7 @@ def _parameters(bundle: Bundle, definition: Definition) -> Iterator[Problem]:
         hint = did_you_mean(name, definition.declarations) if count < _MOST_SUGGESTIONS else ""
         if hint:
             yield Problem(f"{name} is not a parameter of any template.{hint}", position, True)
-        elif origin is None or _is_own(origin):
+        else:
             strangers[position.file if position else None].append((name, position))
     for found in strangers.values():
         if len(found) <= _MOST_NAMED:
@@ -48,7 +49,8 @@ def _undeclared(bundle: Bundle, definition: Definition) -> Iterator[tuple[str, O
         if name in definition.declarations or name in bundle.dormant_parameters or value == MASK:
             continue
         if bundle.position_of(name, definition) is None:
-            yield name, None
+            if name not in FORMATS:  # Else it is a kept secret, of a service that is now off.
+                yield name, None
         elif (origin := bundle.parameter_origins[name][-1]).environment is not None:
             yield name, origin
 
@@ -58,13 +60,8 @@ def _mappings(bundle: Bundle, tree: StackTree) -> Iterator[Problem]:
     unused = [
         (name, origin)
         for name, origin in bundle.mapping_origins.items()
-        if _is_own(origin) and name not in tree.types and name not in bundle.base_types
+        if name not in tree.types and name not in bundle.base_types
     ]
     for name, origin in unused[:_MOST_SUGGESTIONS]:
         if not name.endswith("*") and (hint := did_you_mean(name, tree.types)):
             yield Problem(f"No template uses the type {name}.{hint}", origin.position, True)
-
-
-def _is_own(origin: Origin) -> bool:
-    """Whether the file is outside the set. The set's own environments carry many dead settings."""
-    return origin.environment is not None and origin.environment.is_absolute()

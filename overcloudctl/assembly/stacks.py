@@ -98,6 +98,8 @@ class StackTree:
         self.faults: list[Fault] = []
         self.types: set[str] = set()
         """Every type name that is used, directly or through a mapping."""
+        self.servers: list[tuple[Scope, Mapping[str, Any]]] = []
+        """The properties of each server that is sure to be built."""
         self._environment = environment
         self._load = load
         self._seen: set[tuple[object, ...]] = set()
@@ -158,6 +160,8 @@ class StackTree:
             self._group(use, chain, properties, at)
         elif kind == "OS::Heat::ResourceChain" and isinstance(properties, dict):
             self._chain(use, chain, properties, at)
+        elif kind == "OS::Nova::Server" and isinstance(properties, dict) and use.life is Life.BUILT:
+            self.servers.append((use.parent.scope, properties))
 
     def _group(self, use: _Use, chain: tuple[str, ...], properties: Any, at: Site) -> None:
         member, size = GROUPS[chain[-1]]

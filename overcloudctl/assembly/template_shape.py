@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from overcloudctl.assembly.suggestions import did_you_mean
 from overcloudctl.errors import Problem
 
 _HOT = "heat_template_version"
+_VERSION = re.compile(r"\d{4}-\d\d-\d\d|[a-z]+")
 _CFN = ("HeatTemplateFormatVersion", "AWSTemplateFormatVersion")
 _MAPS = ("parameters", "resources", "outputs", "conditions")
 _HOT_SECTIONS = (_HOT, "description", "parameter_groups", *_MAPS)
@@ -29,6 +31,8 @@ def _faults(data: Any) -> Iterator[tuple[str, Trail]]:
     if not isinstance(data, dict) or not any(data.get(key) for key in (_HOT, *_CFN)):
         yield f"This is not a Heat template: it has no {_HOT}.", ()
         return
+    if _HOT in data and not _VERSION.fullmatch(str(data[_HOT])):
+        yield f"{_HOT} must be a date such as 2016-10-14, or a name such as rocky.", (_HOT,)
     sections, spell = (_HOT_SECTIONS, str) if _HOT in data else (_CFN_SECTIONS, str.capitalize)
     for name, content in data.items():
         if name not in sections:
