@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import gc
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
@@ -27,6 +29,19 @@ from overcloudctl.model.definition import MASK, Definition, Environment
 _SET_BY_DEPLOY = ("DeployIdentifier", "UpdateIdentifier", "StackAction", "RootStackName")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsing makes very many objects, which the collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def assemble(
     inputs: Inputs,
     *,

@@ -10,7 +10,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,6 +18,7 @@ import yaml
 from yaml.constructor import SafeConstructor
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from yaml.reader import ReaderError
+from yaml.resolver import Resolver
 
 from overcloudctl.assembly.reading import MAX_BYTES, TOO_LARGE, read_text
 from overcloudctl.errors import InputError, Position, Problem
@@ -136,7 +137,8 @@ class _Limits:
 
 
 class _FastComposer(_Limits, yaml.CSafeLoader):
-    pass
+    # The composer asks for the tag of every node, and templates repeat the same few words.
+    resolve = staticmethod(lru_cache(2**14)(Resolver().resolve))
 
 
 class _LenientComposer(_Limits, yaml.SafeLoader):
