@@ -53,7 +53,7 @@ class InputError(OvercloudError):
 
     @classmethod
     def listing(cls, problems: Iterable[Problem]) -> InputError:
-        return cls("\n".join(map(str, problems)))
+        return cls("\n".join(f"{'Warning: ' * each.warning}{each}" for each in problems))
 
 
 class Refused(OvercloudError):

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -19,6 +20,8 @@ from keystoneauth1.token_endpoint import Token
 
 from overcloudctl.cli.main import main
 from overcloudctl.sandbox import Sandbox
+
+TINY_SET = Path(__file__).parent / "tiny_set"
 
 
 @dataclass
@@ -86,6 +89,15 @@ class Operator:
             text=True,
             **(pipes | options),
         )
+
+    def deploy_tiny(self, *words, code=0) -> Result:
+        """Deploy this machine's own copy of the tiny set, which a test may edit under ``set/``."""
+        if not (self.cwd / "set").exists():
+            shutil.copytree(TINY_SET, self.cwd / "set")
+        return self("deploy", "--templates", "set", *words, code=code)
+
+    def plan(self, *words):
+        return self("plan", "-f", "json", *words).json
 
     def write(self, name, content) -> Path:
         """Write text, or data as YAML, below the working directory."""

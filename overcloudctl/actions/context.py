@@ -77,6 +77,10 @@ class Context:
     def command(self, words: str) -> str:
         return f"overcloudctl {words} {self.invocation}".rstrip()
 
+    def ways_on(self) -> str:
+        """What to do about a rolling update that has stopped half way."""
+        return f"\nTo go on: {self.command('update')}\nTo give up: {self.command('cancel')}"
+
     def confirm(self, action: str, names: Sequence[str], yes: bool) -> None:
         """Have the operator confirm what the command line already names."""
         question = f"{action} {', '.join(names)}"

@@ -55,10 +55,11 @@ class Terminal(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if hasattr(record, "log_file_only"):
             return
+        message = "Warning: " * (record.levelno == logging.WARNING) + record.getMessage()
         if self._live:
-            self._live.print_above(record.getMessage())
+            self._live.print_above(message)
         else:
-            print(record.getMessage(), file=self._stderr, flush=True)
+            print(message, file=self._stderr, flush=True)
 
     @property
     def present(self) -> bool:
@@ -68,7 +69,7 @@ class Terminal(logging.Handler):
         LOG.info("%s", message)
 
     def warn(self, message: str) -> None:
-        LOG.warning("Warning: %s", message)
+        LOG.warning("%s", message)
 
     def error(self, message: str) -> None:
         self.end_progress()

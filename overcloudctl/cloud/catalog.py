@@ -19,20 +19,16 @@ class Catalog:
     def __init__(self, region: CloudRegion) -> None:
         self._region = region
 
+    @property
+    def available(self) -> bool:
+        return not self._services.isdisjoint(_SERVICES.values())
+
     def offered(self, kind: str) -> dict[str, str] | None:
-        """Each flavor, keypair or image, as id by name and by id. None if it cannot be known."""
+        """The names of the flavors, keypairs or images, by name and by id. None if unknown."""
         if _SERVICES[kind] not in self._services:
             return None
         found = read(f"list the {kind}s", lambda: self._list(kind))
-        return {key: each.id for each in found for key in (each.name, each.id)}
-
-    def image_of(self, server_id: str) -> str | None:
-        """The id of the image that a server runs."""
-        if "compute" not in self._services:
-            return None
-        compute = self._connection.compute
-        server = read("read a server", lambda: compute.find_server(server_id))
-        return server.image.id if server and server.image else None
+        return {key: each.name or each.id for each in found for key in (each.name, each.id)}
 
     def _list(self, kind: str) -> list[Any]:
         if kind == "image":

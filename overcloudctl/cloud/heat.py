@@ -13,7 +13,7 @@ from keystoneauth1.session import Session
 
 from overcloudctl.cloud import replies
 from overcloudctl.cloud.faults import Missing, read, write
-from overcloudctl.errors import InputError
+from overcloudctl.errors import CloudUnavailable, InputError
 from overcloudctl.model.definition import Definition, Template
 from overcloudctl.model.stack import (
     Deployment,
@@ -85,23 +85,31 @@ class Heat:
         )
         return replies.resources([row.to_dict() for row in rows], address, under)
 
+    def every_resource(self, address: str) -> list[Resource]:
+        return self.resources(address, depth=ALL_LEVELS)
+
     def skipped_indexes(self, group: Resource) -> frozenset[int]:
         """The group's stored skip list. The gaps among its members do not show all of it."""
-        name, attribute = group.path[-1], "removed_rsrc_list"
-        shown = read(
-            f"read the removed indexes of {name}",
-            lambda: self._client.resources.get(group.owner, name, with_attr=[attribute]),
+        names = self.attribute(group, "removed_rsrc_list")
+        if names is None:  # how Heat reports an attribute that it failed to resolve
+            raise CloudUnavailable(f"Heat did not say which indexes {group.path[-1]} has removed.")
+        return frozenset(int(name) for name in names if name.isdecimal())
+
+    def attribute(self, resource: Resource, name: str) -> Any:
+        get = self._client.resources.get
+        return read(
+            f"read {name} of {resource.path[-1]}",
+            lambda: get(resource.owner, resource.path[-1], with_attr=[name]).attributes[name],
         )
-        return frozenset(int(i) for i in shown.attributes[attribute] or () if i.isdecimal())
 
     def events(self, address: str, after: str | None) -> list[Event]:
         """The whole tree's events, oldest first. Heat ignores a marker that it has purged."""
         return self._events(address, marker=after, sort_dir="asc", nested_depth=ALL_LEVELS)
 
-    def latest_event(self, stack: Stack, *, a_start: bool = False) -> Event | None:
-        """The root stack's latest event, or the one that began its latest operation."""
+    def latest_event(self, stack: Stack, *, a_start: bool = False) -> str | None:
+        """The id of the root stack's latest event, or of the one that began its latest operation."""
         filters = {"resource_name": stack.name, "resource_status": "IN_PROGRESS"} if a_start else {}
-        return next(iter(self._events(stack.address, limit=1, filters=filters)), None)
+        return next((e.id for e in self._events(stack.address, limit=1, filters=filters)), None)
 
     def events_of(self, owner: str, resource: str) -> list[Event]:
         with suppress(Missing):  # Heat's answer for a resource that has no events

@@ -55,7 +55,8 @@ def definition(template: Template, files: Mapping[str, str], environment: Json) 
     for key in filter(is_template_key, files):
         with suppress(ValueError, TypeError):  # a data file that get_file reads
             templates[key] = template_format.parse(files[key])
-    mappings = dict(environment.get("resource_registry") or {})
+    # Heat registers each template that a resource names by its file as a mapping to itself.
+    mappings = {k: v for k, v in (environment.get("resource_registry") or {}).items() if k != v}
     resources = mappings.pop("resources", {})
     others = ("encrypted_param_names", "event_sinks")
     return Definition(
@@ -111,10 +112,10 @@ def event(row: Json) -> Event:
 
 def deployment(reply: Json) -> Deployment:
     answer = reply.get("output_values") or {}
-    code = answer.get("deploy_status_code")
+    code = str(answer.get("deploy_status_code"))
     return Deployment(
         server_id=reply["server_id"],
-        status_code=int(code) if str(code).lstrip("-").isdecimal() else None,
+        status_code=int(code) if code.lstrip("-").isdecimal() else None,
         stderr=str(answer.get("deploy_stderr") or ""),
     )
 

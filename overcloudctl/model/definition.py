@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -41,6 +41,14 @@ class Environment:
         """Every value that is set, as the root template sees it."""
         return {**self.parameter_defaults, **self.parameters}
 
+    def with_values(self, values: Mapping[str, Any]) -> Environment:
+        """Set values so that every template sees them, and nothing shadows them."""
+        return replace(
+            self,
+            parameters={k: v for k, v in self.parameters.items() if k not in values},
+            parameter_defaults={**self.parameter_defaults, **values},
+        )
+
 
 @dataclass(frozen=True)
 class Definition:
@@ -61,6 +69,16 @@ class Definition:
             for name, declaration in section(template, "parameters").items():
                 found.setdefault(name, []).append(declaration or {})
         return {name: tuple(each) for name, each in found.items()}
+
+    def with_values(self, values: Mapping[str, Any]) -> Definition:
+        return replace(self, environment=self.environment.with_values(values))
+
+    def default(self, name: str) -> Any:
+        """A parameter's declared default, or None unless all its declarations agree on one."""
+        first, *others = [
+            each.get("default", each.get("Default")) for each in self.declarations.get(name, ({},))
+        ]
+        return first if all(other == first for other in others) else None
 
     def is_secret(self, name: str) -> bool:
         """Whether a parameter's value must never be shown. Not every set marks its passwords."""

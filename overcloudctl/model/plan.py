@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -86,16 +87,33 @@ class Plan:
     parameters: tuple[SettingChange, ...] = ()
     registry: tuple[SettingChange, ...] = ()
     files: tuple[FileChange, ...] = ()
+    deletes: bool = False
     unfinished: bool = False
     """The last operation did not complete, so there is work to do even with the same inputs."""
 
     @property
     def action(self) -> str:
-        if self.creates:
-            return "create"
+        if self.creates or self.deletes:
+            return "create" if self.creates else "delete"
         changes = (self.nodes, self.resources, self.parameters, self.registry, self.files)
         return "update" if self.unfinished or any(changes) else "none"
 
     @property
+    def changes(self) -> tuple[NodeChange | ResourceChange, ...]:
+        return (*self.nodes, *self.resources)
+
+    @property
     def casualties(self) -> tuple[NodeChange | ResourceChange, ...]:
         return (*(node for node in self.nodes if node.needs_approval), *self.resources)
+
+
+def change_table(changes: Sequence[NodeChange | ResourceChange]) -> str:
+    """One line for each change and cause, as both a plan and a refusal show them."""
+    verbs = [each.change if each.certain else f"may {each.change}" for each in changes]
+    verb_width = max(map(len, verbs))
+    name_width = max(len(each.name) for each in changes)
+    lines = []
+    for verb, each in zip(verbs, changes, strict=True):
+        lead = f"  {verb:<{verb_width}}  {each.name:<{name_width}}   "
+        lines.append(lead + f"\n{' ' * len(lead)}".join(each.because))
+    return "\n".join(line.rstrip() for line in lines)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
 from overcloudctl.model.roles import Member
+
+UNKNOWN = "unknown"
 
 
 class Phase(StrEnum):
@@ -59,9 +61,21 @@ class Failure:
 class Operation:
     """One entry of a stack's history."""
 
-    token: str
+    key: str
+    """Tells this operation from every other on the stack."""
     command: str
     started: str
-    result: str = "unknown"
+    result: str = UNKNOWN
     seconds: float | None = None
     slowest: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Where a changing command left the stack. ``progress`` is None if it did not wait."""
+
+    stack: str
+    status: str
+    progress: Progress | None = None
+    sizes: Mapping[str, int] = field(default_factory=dict)
+    """The number of nodes that each role now has."""

@@ -42,12 +42,15 @@ class Setting:
 
 @dataclass(frozen=True)
 class Pending:
-    """A change that a write set in motion. If the write fails, the next one completes it."""
+    """The properties that a write set out to change on a protected resource.
 
-    change: str | None
-    """A destructive change, or None for one in place."""
+    Heat stores a definition before it acts on it. So after a failure, a resource that still has
+    its ``stamp`` has the earlier values, whatever the stored definition says.
+    """
+
     stamp: str
-    """The resource's id and time of last update, before the write."""
+    earlier: Mapping[str, str | None]
+    """Each property's earlier value, or None where that is unknown or could be secret."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,6 @@ class Record:
     own_rules: Mapping[str, Any] = field(default_factory=dict)
     """``resource_registry.resources`` as the user wrote it, without our guards and hooks."""
     pending: Mapping[str, Pending] = field(default_factory=dict)
-    images: Mapping[str, str] = field(default_factory=dict)
-    """The id that each image name stood for."""
     command: str = ""
     """The command that made the latest write, and ``token`` is the tag that it carried."""
     token: str = ""

@@ -11,6 +11,7 @@ from overcloudctl.model.definition import Template, section
 from overcloudctl.model.stack import ResourcePath, Status
 
 GROUP_TYPE = "OS::Heat::ResourceGroup"
+NODE_FIELDS = ("hostname", "role", "index", "status", "ip_address", "server_id")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,13 @@ class Node:
     @property
     def name(self) -> str:
         return self.hostname or str(self.member)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The node as scripts see it."""
+        role, index, status = self.member.role, self.member.index, str(self.status)
+        values = (self.hostname, role, index, status, self.ip_address, self.server_id)
+        return dict(zip(NODE_FIELDS, values, strict=True))
 
 
 def discover_roles(root: Template) -> dict[str, Role]:

@@ -31,6 +31,10 @@ class Secrets:
     sent: Mapping[str, list[Any]] = field(default_factory=dict)
     """Every value that was ever about to be sent. A write can fail, so none is overwritten."""
 
+    @property
+    def names(self) -> set[str]:
+        return {*self.generated, *self.imported, *self.sent}
+
     def digest(self, name: str, value: Any) -> str:
         return _keyed_digest(self.keys[0], name, value)
 
@@ -82,6 +86,13 @@ class Redactor:
             forms = (text, json.dumps(text)[1:-1], repr(text)[1:-1], *text.splitlines())
             self._known.update(form for form in forms if len(form) >= SHORTEST_REDACTED)
         self._pattern = None
+
+    def within(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            return {key: self.within(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [self.within(each) for each in data]
+        return self(data) if isinstance(data, str) else data
 
     def __call__(self, text: str) -> str:
         if not self._known:

@@ -58,6 +58,12 @@ class Stack:
         return next((tag for tag in self.tags if tag.startswith(TOKEN_PREFIX)), None)
 
     @property
+    def operation(self) -> str:
+        """Names the latest operation. Another client's PATCH keeps our token, but not the time."""
+        kind = "delete" if self.status.action == "DELETE" else self.token
+        return f"{self.id} {self.started.isoformat()} {kind}"
+
+    @property
     def settled(self) -> bool:
         """Whether Heat has built all of the stored definition, which is only the last attempt."""
         return self.status in ("CREATE_COMPLETE", "UPDATE_COMPLETE", "ADOPT_COMPLETE")
@@ -78,6 +84,19 @@ class Resource:
     """The address of the stack that the resource is, if it is one."""
     attributes: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def came_up(self) -> bool:
+        return self.physical_id is not None and self.status not in (
+            "INIT_COMPLETE",
+            "CREATE_FAILED",
+            "DELETE_COMPLETE",
+        )
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever Heat updates or replaces the resource."""
+        return f"{self.physical_id}@{self.updated}"
+
 
 @dataclass(frozen=True)
 class Event:
@@ -96,6 +115,10 @@ class Event:
     def paused(self) -> bool:
         """Heat keeps a paused resource's old status, so this event is the only sign of a hook."""
         return "paused until Hook" in self.reason
+
+    @property
+    def hook(self) -> str:
+        return self.reason.partition("Hook ")[2].partition(" ")[0]
 
     @property
     def released(self) -> bool:
@@ -128,10 +151,10 @@ class Request:
     template: Mapping[str, Any] | None
     files: Mapping[str, str]
     environment: Mapping[str, Any]
-    tags: tuple[str, ...]
-    timeout_minutes: int
     patch: bool = False
     clear_parameters: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    timeout_minutes: int | None = None
 
     @property
     def size(self) -> int:

@@ -30,13 +30,13 @@ class History:
             return []
         return load_document(self._path, HISTORY_KIND, HISTORY_FORMAT, build)
 
-    def find(self, token: str | None) -> Operation | None:
-        return next((each for each in self.load() if each.token == token), None)
+    def latest(self) -> Operation | None:
+        return next(reversed(self.load()), None)
 
     def put(self, operation: Operation) -> None:
-        """Add an operation, or replace the entry that has its token."""
+        """Add an operation, or replace the entry for it."""
         make_private(self._path.parent)
         with FileLock(self._path.with_suffix(".lock")):
-            entries = {each.token: asdict(each) for each in (*self.load(), operation)}
+            entries = {each.key: asdict(each) for each in (*self.load(), operation)}
             content = {"operations": list(entries.values())}
             save_document(self._path, HISTORY_KIND, HISTORY_FORMAT, content)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from secrets import token_hex
@@ -16,6 +18,12 @@ from overcloudctl.state.location import make_private
 
 SECRETS_KIND = "overcloudctl secrets"
 SECRETS_FORMAT = 1
+
+
+def is_secrets_file(path: Path) -> bool:
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        return bool(json.loads(path.read_bytes())["kind"] == SECRETS_KIND)
+    return False
 
 
 def read_secrets_file(path: Path) -> Secrets:

@@ -1,0 +1,71 @@
+"""Reading a live stack, in a number of requests that does not grow with its nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from overcloudctl.model.definition import Definition
+from overcloudctl.model.observation import Observation
+from overcloudctl.model.record import RECORD_KEY, Record
+from overcloudctl.model.roles import Member, Node
+from overcloudctl.model.stack import Resource, ResourcePath, Stack
+from overcloudctl.planning.census import Census, protected_branches
+
+if TYPE_CHECKING:
+    from overcloudctl.cloud.heat import Heat
+
+
+def observe(heat: Heat, stack: Stack) -> Observation:
+    definition = heat.definition(stack.address)
+    files = dict(definition.files)
+    record = Record.loads(files.pop(RECORD_KEY)) if RECORD_KEY in files else Record()
+    definition = replace(definition, files=files)
+    live = Observation(stack, definition, record, _resources(heat, stack, definition))
+    groups = _groups(live, live.roles)
+    live = replace(live, skipped={each.path[0]: heat.skipped_indexes(each) for each in groups})
+    # Hostnames are traced from the definition, unless it hides them or Heat has not built it all.
+    nodes = Census(live).nodes.values()
+    unsure = {node.member.role for node in nodes if not (node.hostname and stack.settled)}
+    said = {m: outputs.get("hostname") for m, outputs in _outputs(heat, live, unsure).items()}
+    return replace(live, hostnames={m: n for m, n in said.items() if n and isinstance(n, str)})
+
+
+def list_nodes(heat: Heat, live: Observation) -> list[Node]:
+    """Every node, with the outputs of its template. That is one request for each role."""
+    outputs = _outputs(heat, live, {member.role for member in live.members})
+    return [
+        replace(node, ip_address=_text(own.get("ip_address")), outputs=own)
+        for member, node in Census(live).nodes.items()
+        for own in [outputs.get(member, {})]
+    ]
+
+
+def _resources(heat: Heat, stack: Stack, definition: Definition) -> dict[ResourcePath, Resource]:
+    if not stack.settled:  # the definition is no guide to what there is
+        return {each.path: each for each in heat.every_resource(stack.address)}
+    resources = {each.path: each for each in heat.resources(stack.address)}
+    for name, depth in protected_branches(definition, stack.name).items():
+        if (branch := resources.get((name,))) and branch.nested:
+            below = heat.resources(branch.nested, branch.path, depth)
+            resources |= {each.path: each for each in below}
+    return resources
+
+
+def _groups(live: Observation, roles: Iterable[str]) -> list[Resource]:
+    return [group for role in roles if (group := live.resources.get((role,))) and group.nested]
+
+
+def _outputs(
+    heat: Heat, live: Observation, roles: Iterable[str]
+) -> dict[Member, Mapping[str, object]]:
+    return {
+        Member(row.path[0], int(row.path[1])): row.attributes
+        for group in _groups(live, sorted(roles))
+        for row in heat.resources(str(group.nested), group.path, detail=True)
+    }
+
+
+def _text(value: object) -> str | None:
+    return str(value) if value else None

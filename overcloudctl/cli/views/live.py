@@ -1,0 +1,86 @@
+"""Progress on a terminal: the nodes by role, redrawn in place."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TextIO
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.text import Text
+
+from overcloudctl.cli.views.progress import clock
+from overcloudctl.model.progress import Phase, Progress, Step
+
+_LOOKS = {
+    Phase.FAILED: ("x", "bold red"),
+    Phase.PAUSED: ("=", "yellow"),
+    Phase.WORKING: ("*", "cyan"),
+    Phase.WAITING: (".", "dim"),
+    Phase.DONE: ("+", "green"),
+}
+"""A mark and a style for each phase, in order of urgency."""
+
+
+class LiveView:
+    def __init__(self, stream: TextIO) -> None:
+        self._console = Console(file=stream, highlight=False)
+        self._live = Live(console=self._console, auto_refresh=False, redirect_stdout=False)
+        self._live.start()
+
+    def show(self, progress: Progress) -> None:
+        lines = list(_lines(progress, self._console.height - 2))
+        for line in lines:
+            line.truncate(self._console.width, overflow="ellipsis")
+        self._live.update(Group(*lines), refresh=True)
+
+    def print_above(self, message: str) -> None:
+        self._console.print(Text(message), soft_wrap=True)
+
+    def stop(self) -> None:
+        self._live.stop()
+
+
+def _lines(progress: Progress, height: int) -> Iterator[Text]:
+    roles = defaultdict(list)
+    for member, step in progress.nodes.items():
+        roles[member.role].append(step)
+    yield Text.assemble((progress.stack, "bold"), f"  {progress.status}  {clock(progress.seconds)}")
+    spare = height - len(roles) - 2
+    shown = {id(step) for step in _most_urgent(list(progress.nodes.values()), spare)}
+    role_width = max(map(len, roles), default=0)
+    name_width = max((len(step.name) for step in progress.nodes.values()), default=0)
+    for role, steps in roles.items():
+        counts = Counter(step.phase for step in steps)
+        tally = ", ".join(f"{counts[phase]} {phase}" for phase in reversed(_LOOKS) if counts[phase])
+        yield Text.assemble((f"{role:<{role_width}}", "bold"), "  ", _bar(steps), f"  {tally}")
+        yield from (_row(step, name_width) for step in steps if id(step) in shown)
+    busy = [step for step in progress.others.values() if step.phase is not Phase.DONE]
+    if progress.others:
+        done = len(progress.others) - len(busy)
+        names = "".join(f", {step.name} {step.phase}" for step in busy)
+        yield Text.assemble(("Shared resources", "bold"), f"  {done} done{names}")
+
+
+def _most_urgent(steps: list[Step], room: int) -> list[Step]:
+    """All the nodes if they fit, and otherwise the ones where something is going on."""
+    if len(steps) <= room:
+        return steps
+    active = [step for step in steps if step.phase not in (Phase.WAITING, Phase.DONE)]
+    urgency = [Phase.FAILED, Phase.WORKING, Phase.PAUSED]
+    return sorted(active, key=lambda step: urgency.index(step.phase))[: max(min(room, 10), 0)]
+
+
+def _bar(steps: Sequence[Step], width: int = 25) -> Text:
+    """A mark for each node, or for each run of nodes the mark of its most urgent."""
+    run = -(-len(steps) // width)
+    runs = (steps[start : start + run] for start in range(0, len(steps), run))
+    phases = (min((step.phase for step in each), key=list(_LOOKS).index) for each in runs)
+    return Text.assemble(*(_LOOKS[phase] for phase in phases))
+
+
+def _row(step: Step, width: int) -> Text:
+    took = clock(step.seconds) if step.ended and step.phase is Phase.DONE else step.detail
+    phase = (f"{step.phase:<7}", _LOOKS[step.phase][1])
+    return Text.assemble(f"  {step.name:<{width}}  ", phase, f"  {took}")

@@ -1,0 +1,84 @@
+"""From verdicts on resources to the nodes, ports, networks and secrets that a plan names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from overcloudctl.model.plan import Change, NodeChange, ResourceChange
+from overcloudctl.model.record import Pending
+from overcloudctl.model.roles import Member, Node
+from overcloudctl.planning.census import Census, traced_hostname
+from overcloudctl.planning.comparison import Comparison, Harm
+from overcloudctl.planning.protection import PLAIN_NAMES
+from overcloudctl.planning.terms import Drift
+from overcloudctl.planning.tree import Tree
+
+
+def additions(new: Tree, live: Mapping[Member, Node], why: Mapping[str, str]) -> list[NodeChange]:
+    """``why`` explains each role's new membership."""
+    return [
+        NodeChange(member, traced_hostname(new, member), Change.ADD, True, because, False)
+        for role, indexes in new.members.items()
+        for because in [(why[role],) if role in why else ()]
+        for index in indexes
+        if (member := Member(role, index)) not in live and new.find(member.path)
+    ]
+
+
+def node_changes(
+    census: Census, comparison: Comparison, why: Mapping[str, str]
+) -> Iterator[NodeChange]:
+    for member, node in census.nodes.items():
+        servers = census.servers[member]
+        if comparison.new.find(member.path) is None:
+            begun = node.status.action == "DELETE"
+            if begun or member.index in census.live.skipped.get(member.role, ()):
+                because = "an earlier operation set out to delete it"
+            elif comparison.new.find(member.path[:1]) is None:
+                because = f"the templates no longer have the role {member.role}"
+            else:
+                because = why.get(member.role, f"{member.role} shrinks")
+            yield NodeChange(member, node.hostname, Change.DELETE, True, (because,), not begun)
+        elif not any(server.came_up for server in servers) and not node.status.complete:
+            change = Change.REPLACE if node.server_id else Change.ADD
+            yield NodeChange(member, node.hostname, change, True, ("it never came up",), False)
+        else:
+            paths = [server.path for server in servers] or [member.path]
+            if harms := [harm for path in paths for harm in comparison.harms(path)]:
+                change, certain, reasons = _verdict(harms)
+                # The member stays, so a server that leaves its template makes way for another.
+                change = Change.REPLACE if change is Change.DELETE else change
+                yield NodeChange(member, node.hostname, change, certain, reasons)
+
+
+def resource_changes(census: Census, comparison: Comparison) -> Iterator[ResourceChange]:
+    """Protected resources, but not a node's server, nor what goes when its whole member goes."""
+    servers = {server.path for each in census.servers.values() for server in each}
+    going = {member.path for member in census.nodes if comparison.harms(member.path)}
+    for resource, type_name in census.protected:
+        path = resource.path
+        named_elsewhere = path in servers or path[:2] in going
+        if resource.came_up and not named_elsewhere and (harms := comparison.harms(path)):
+            yield ResourceChange("/".join(path), type_name, *_verdict(harms))
+
+
+def pending_changes(census: Census, comparison: Comparison) -> dict[str, Pending]:
+    """What the next plan must remember, should this write fail half way."""
+    return {
+        "/".join(resource.path): Pending(resource.stamp, earlier)
+        for resource, _ in census.protected
+        if (
+            earlier := {
+                name: each.earlier
+                if name in PLAIN_NAMES and isinstance(each.earlier, str)
+                else None
+                for name, each in comparison.differences(resource.path).items()
+            }
+        )
+    }
+
+
+def _verdict(harms: Sequence[Harm]) -> tuple[Change, bool, tuple[str, ...]]:
+    worst = max(harms, key=lambda harm: (harm.change.harm, harm.drift))
+    because = tuple(dict.fromkeys(harm.because for harm in harms))
+    return worst.change, worst.drift is Drift.CERTAIN, because

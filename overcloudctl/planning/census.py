@@ -1,0 +1,118 @@
+"""The live nodes of an observed stack."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from overcloudctl.errors import InputError
+from overcloudctl.model.definition import Definition
+from overcloudctl.model.observation import Observation
+from overcloudctl.model.registry import Registry
+from overcloudctl.model.roles import Member, Node, discover_roles
+from overcloudctl.model.stack import Resource
+from overcloudctl.planning.membership import Membership
+from overcloudctl.planning.protection import REPLACED_BY, SERVER_TYPES
+from overcloudctl.planning.tree import Tree
+
+
+def protected_branches(definition: Definition, stack_name: str) -> dict[str, int]:
+    """Each root resource with something protected inside, and the depth of listing that shows it.
+
+    Heat loads every nested stack that it lists, so an observation asks for no more than this.
+    """
+    roles = discover_roles(definition.template)
+    branches = dict.fromkeys(roles, 0)
+    for resource in Tree(definition, stack_name, {role: [0] for role in roles}).walk():
+        if len(resource.path) > 1 and resource.type in REPLACED_BY:
+            depth = len(resource.path) - 2
+        elif resource.children is None:
+            depth = len(resource.path) + 2
+        else:
+            continue
+        branches[resource.path[0]] = max(depth, branches.get(resource.path[0], 0))
+    return branches
+
+
+def traced_hostname(tree: Tree, member: Member) -> str | None:
+    traced = tree.find(member.path)
+    for resource in traced.walk() if traced else ():
+        if resource.type in SERVER_TYPES:
+            name = resource.property("name", set())
+            return name if name and isinstance(name, str) else None
+    return None
+
+
+class Census:
+    def __init__(self, live: Observation) -> None:
+        self.live = live
+        indexes = {role: live.indexes(role) for role in live.roles}
+        self.tree = Tree(live.definition, live.stack.name, indexes)
+
+    @cached_property
+    def protected(self) -> list[tuple[Resource, str]]:
+        """Each live resource of a protected type, with that type."""
+        registry = Registry.of(self.live.definition.environment)
+        found = []
+        for path, resource in self.live.resources.items():
+            traced = self.tree.find(path)
+            # A failed update can leave resources that the stored definition no longer describes.
+            types = (traced.type if traced else "", registry.chain(resource.type, path[-1])[-1])
+            if resource.nested is None and (known := [t for t in types if t in REPLACED_BY]):
+                found.append((resource, known[0]))
+        return found
+
+    @cached_property
+    def servers(self) -> Mapping[Member, list[Resource]]:
+        by_path = {member.path: member for member in self.live.members}
+        servers = defaultdict(list)
+        for resource, type_name in self.protected:
+            if type_name in SERVER_TYPES and resource.path[:2] in by_path:
+                servers[by_path[resource.path[:2]]].append(resource)
+        return servers
+
+    @cached_property
+    def nodes(self) -> Mapping[Member, Node]:
+        return {
+            member: Node(
+                member,
+                resource.status,
+                self.live.hostnames.get(member) or traced_hostname(self.tree, member),
+                next((server.physical_id for server in self.servers[member]), None),
+            )
+            for member, resource in self.live.members.items()
+        }
+
+    @cached_property
+    def memberships(self) -> Mapping[str, Membership]:
+        leaving = [m for m, row in self.live.members.items() if row.status.action == "DELETE"]
+        return {
+            role: Membership.observed(
+                self.live.indexes(role),
+                self.live.skipped.get(role, ()),
+                [member.index for member in leaving if member.role == role],
+            )
+            for role in self.live.roles
+        }
+
+    def named(self, names: Iterable[str]) -> list[Node]:
+        """The nodes that the user means. Heat would ignore a typo, and remove another node."""
+        nodes, problems = {}, []
+        for name in names:
+            matches = [node for node in self.nodes.values() if name.casefold() in _aliases(node)]
+            if len(matches) == 1:
+                nodes[matches[0].member] = matches[0]
+            elif matches:
+                members = " and ".join(str(node.member) for node in matches)
+                problems.append(f"{name} is the name of {members}. Give one as Role/index.")
+            else:
+                problems.append(f"Stack {self.live.stack.name} has no node {name}.")
+        if problems:
+            advice = "Name a node by hostname, server id or Role/index, as in `node list`."
+            raise InputError("\n".join([*problems, f"{advice} Nothing was sent."]))
+        return list(nodes.values())
+
+
+def _aliases(node: Node) -> set[str]:
+    return {name.casefold() for name in (node.hostname, node.server_id, str(node.member)) if name}

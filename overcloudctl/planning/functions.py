@@ -1,0 +1,150 @@
+"""The few template functions that we work out ourselves.
+
+Tracing is sound without any of them: a call that is left alone is an ``Unknown`` of its arguments,
+and may change if they do. These are the ones that commonly drop part of their input, such as one
+node's entry from a map of all nodes, so that leaving them alone would raise false alarms.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from overcloudctl.planning.terms import Unknown, known
+
+LEFT_TO_HEAT = frozenset(
+    (
+        "digest",
+        "filter",
+        "list_concat_unique",
+        "make_url",
+        "map_replace",
+        "repeat",
+        "yaql",
+        "resource_facade",
+        "str_replace_strict",
+        "str_replace_vstrict",
+    )
+)
+
+_TRUE = ("1", "t", "true", "on", "y", "yes")
+
+
+def apply(name: str, arguments: Any) -> Any:
+    """The function's result, or an Unknown. A call that is malformed is Heat's to reject."""
+    try:
+        return FUNCTIONS[name](arguments)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        return Unknown(name, arguments)
+
+
+def select(term: Any, path: Sequence[Any], missing: Any) -> Any:
+    """Follow keys and indexes into a value, as ``get_param`` and ``get_attr`` do."""
+    for depth, key in enumerate(path):
+        if isinstance(term, Unknown) or not known(key):
+            return Unknown("select", [term, list(path[depth:])])
+        try:
+            term = term[int(key) if isinstance(term, list) else key]
+        except (LookupError, TypeError, ValueError):
+            return missing
+    return term
+
+
+def as_declared(term: Any, type_name: str) -> Any:
+    """A value as a parameter of that type hands it on, so that ``3`` and ``"3"`` are one."""
+    if term is None or isinstance(term, Unknown):
+        return term
+    try:
+        match type_name.lower().replace("_", ""):
+            case "string" if not isinstance(term, dict | list):
+                return str(term)
+            case "number" | "json" if isinstance(term, str):
+                return json.loads(term)
+            case "boolean":
+                return str(term).lower() in _TRUE
+            case "commadelimitedlist" if isinstance(term, str):
+                return term.split(",") if term else []
+            case "commadelimitedlist":
+                return [each if isinstance(each, Unknown) else _text(each) for each in term]
+    except (TypeError, ValueError):
+        return Unknown(type_name, term)
+    return term
+
+
+def with_index(term: Any, variable: str, index: str) -> Any:
+    """A group writes the member's index into every string of its properties."""
+    if isinstance(term, dict):
+        return {key: with_index(each, variable, index) for key, each in term.items()}
+    if isinstance(term, list):
+        return [with_index(each, variable, index) for each in term]
+    return term.replace(variable, index) if isinstance(term, str) else term
+
+
+def _whole(term: Any) -> Any:
+    if not known(term):
+        raise ValueError("only Heat knows")
+    return term
+
+
+def _text(value: Any) -> str:
+    if isinstance(_whole(value), dict | list):
+        return json.dumps(value, sort_keys=True)
+    return "" if value is None else str(value)
+
+
+def _str_replace(arguments: Any) -> str:
+    params = arguments["params"]
+
+    def substitute(text: str, keys: list[str]) -> str:
+        keys = [key for key in keys if key in text]
+        if not keys:
+            return text
+        pieces = [substitute(piece, keys[1:]) for piece in text.split(keys[0])]
+        return _text(params[keys[0]]).join(pieces)
+
+    template = arguments["template"]
+    if not isinstance(template, str):
+        raise TypeError("not a string")
+    return substitute(template, sorted(sorted(params), key=len, reverse=True))
+
+
+def _flattened(lists: Any) -> list[Any]:
+    if not all(each is None or isinstance(each, list) for each in lists):
+        raise TypeError("not lists")
+    return [item for each in lists for item in each or ()]
+
+
+def _list_join(arguments: Any) -> str:
+    return _text(arguments[0]).join(map(_text, _flattened(arguments[1:])))
+
+
+def _map_merge(maps: Any) -> dict[str, Any]:
+    return {key: value for each in maps for key, value in (each or {}).items()}
+
+
+def _str_split(arguments: Any) -> Any:
+    parts = _whole(arguments)[1].split(arguments[0])
+    return parts[int(arguments[2])] if arguments[2:] else parts
+
+
+def _all(terms: Any) -> bool:
+    return False not in terms and all(_whole(terms))
+
+
+def _any(terms: Any) -> bool:
+    return True in terms or any(_whole(terms))
+
+
+FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    "and": _all,
+    "or": _any,
+    "not": lambda term: not _whole(term),
+    "equals": lambda pair: _whole(pair)[0] == pair[1],
+    "contains": lambda pair: _whole(pair)[0] in pair[1],
+    "list_concat": _flattened,
+    "list_join": _list_join,
+    "map_merge": _map_merge,
+    "str_replace": _str_replace,
+    "str_split": _str_split,
+}

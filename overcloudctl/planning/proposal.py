@@ -1,0 +1,159 @@
+"""A plan, together with what it takes to carry it out. Every changing command makes one."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from overcloudctl.errors import Problem
+from overcloudctl.model.definition import Definition, Environment
+from overcloudctl.model.plan import Plan
+from overcloudctl.model.record import Record
+from overcloudctl.model.roles import Role, discover_roles
+from overcloudctl.planning import casualties, differences
+from overcloudctl.planning.census import Census
+from overcloudctl.planning.comparison import Comparison
+from overcloudctl.planning.guards import LiveServer
+from overcloudctl.planning.membership import Membership
+from overcloudctl.planning.terms import Input
+from overcloudctl.planning.tree import Tree
+
+IDENTIFIERS = ("DeployIdentifier", "UpdateIdentifier", "StackAction", "RootStackName")
+"""The parameters that the command sets itself, wherever a template declares them."""
+NOTHING = Definition({}, {}, {}, Environment())
+
+
+@dataclass(frozen=True)
+class Intent:
+    """What a command wants the stack to be."""
+
+    definition: Definition
+    memberships: Mapping[str, Membership]
+    identifiers: Mapping[str, str]
+    record: Record
+    why: Mapping[str, str] = field(default_factory=dict)
+    """For each role, what decides its membership."""
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """Where each parameter and each mapping comes from."""
+    root: str | None = None
+    """The root template's name, if the definition comes from files and is sent whole."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    plan: Plan
+    definition: Definition
+    """The definition to reach. A masked value stands for "whatever the stack has"."""
+    record: Record
+    whole: bool
+    servers: tuple[LiveServer, ...] = ()
+    warnings: tuple[Problem, ...] = ()
+
+
+def propose(stack_name: str, intent: Intent, census: Census | None) -> Proposal:
+    roles = discover_roles(intent.definition.template)
+    new = _steered(intent, roles)
+    tree = Tree(new, stack_name, {role: intent.memberships[role].indexes for role in roles})
+    old = _as_it_stands(census) if census else NOTHING
+    machinery = {*IDENTIFIERS, *(role.policies_parameter for role in roles.values())}
+    parameters = tuple(differences.parameter_changes(old, new, intent.sources))
+    plan = Plan(
+        stack_name,
+        creates=census is None,
+        nodes=tuple(casualties.additions(tree, census.nodes if census else {}, intent.why)),
+        parameters=tuple(each for each in parameters if each.name not in machinery),
+    )
+    record = replace(
+        intent.record, counts={role: intent.memberships[role].size for role in roles}, pending={}
+    )
+    proposal = Proposal(plan, new, record, whole=intent.root is not None)
+    if census is None:
+        return proposal
+    in_use = census.live.record.files
+    plan = replace(
+        plan,
+        registry=tuple(differences.mapping_changes(old, new, intent.sources)),
+        files=tuple(differences.file_changes(old, new, intent.root, in_use) if intent.root else ()),
+        unfinished=not census.live.stack.settled,
+    )
+    pending = census.live.record.pending if plan.unfinished else {}
+    changed = _changed_inputs(replace(plan, parameters=parameters), intent.root, tree.root.key)
+    comparison = Comparison(census.tree, tree, census.live.resources, changed, pending)
+    return _with_casualties(replace(proposal, plan=plan), census, comparison, intent.why)
+
+
+def new_identifier() -> str:
+    """A time for people to read, and a random part, since two deploys can share a second."""
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:6]}"
+
+
+def identified(definition: Definition, identifiers: Mapping[str, str]) -> Definition:
+    declared = definition.declarations
+    return definition.with_values({k: v for k, v in identifiers.items() if k in declared})
+
+
+def _steered(intent: Intent, roles: Mapping[str, Role]) -> Definition:
+    values: dict[str, Any] = {}
+    for role in roles.values():
+        membership = intent.memberships[role.name]
+        values[str(role.count_parameter)] = membership.size
+        if role.policies_parameter:
+            values[role.policies_parameter] = membership.removal_policies
+    return identified(intent.definition, intent.identifiers).with_values(values)
+
+
+def _as_it_stands(census: Census) -> Definition:
+    """The live definition, with true counts in place of the last attempted ones."""
+    counts = {
+        role.count_parameter: census.memberships[role.name].size
+        for role in census.live.roles.values()
+        if role.count_parameter
+    }
+    return census.live.definition.with_values(counts)
+
+
+def _changed_inputs(plan: Plan, root: str | None, root_key: str) -> dict[Input, str]:
+    changed = {}
+    for each in plan.parameters:
+        verb = "changed" if each.certain else "is hidden, and may have changed"
+        changed[Input("parameter", each.name)] = f"{each.name} {verb} ({each.source})"
+    for each in plan.registry:
+        target = f"now maps to {each.after}" if each.after else "is no longer mapped"
+        changed[Input("mapping", each.name)] = f"{each.name} {target}"
+    for file in plan.files:
+        if file.change == "edit":
+            changed[Input("file", file.name)] = f"{file.name} changed"
+            key = root_key if file.name == root else file.name
+            changed[Input("template", key)] = f"{file.name} changed"
+    return changed
+
+
+def _with_casualties(
+    proposal: Proposal, census: Census, comparison: Comparison, why: Mapping[str, str]
+) -> Proposal:
+    nodes = (*casualties.node_changes(census, comparison, why), *proposal.plan.nodes)
+    order = list(dict.fromkeys((*comparison.new.members, *census.live.roles)))
+    servers, warnings = [], []
+    for member, rows in census.servers.items():
+        node = census.nodes[member]
+        for row in (each for each in rows if each.came_up):
+            changes = comparison.differences(row.path)
+            servers.append(LiveServer(node, row.path, changes_in_place=bool(changes)))
+            if "networks" in changes and not comparison.harms(row.path):
+                causes = ", ".join(changes["networks"].causes)
+                message = f"{node.name} may have its interfaces detached and attached: {causes}."
+                warnings.append(Problem(message, warning=True))
+    return replace(
+        proposal,
+        plan=replace(
+            proposal.plan,
+            nodes=tuple(sorted(nodes, key=lambda n: (order.index(n.member.role), n.member.index))),
+            resources=tuple(casualties.resource_changes(census, comparison)),
+        ),
+        record=replace(proposal.record, pending=casualties.pending_changes(census, comparison)),
+        servers=tuple(servers),
+        warnings=tuple(warnings),
+    )

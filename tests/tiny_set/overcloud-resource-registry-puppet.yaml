@@ -1,0 +1,3 @@
+resource_registry:
+  OS::Tiny::Node: node.yaml
+  OS::Tiny::Prelude: OS::Heat::None

@@ -1,0 +1,2 @@
+- {name: Controller, count: 0}
+- {name: Compute, count: 1}
