@@ -5,6 +5,7 @@ import http.client
 import ipaddress
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -194,6 +195,9 @@ def test_nodes_answer_over_any_transport(stack, polling, signal):
     served = stack.heat.resources.metadata(stack.id, "node")
     assert [config["config"] for config in served["deployments"]] == ["true"]
     assert len(served["os-collect-config"]["collectors"]) == 3
+    if polling == "POLL_TEMP_URL":
+        path = urlsplit(served["os-collect-config"]["request"]["metadata_url"]).path
+        assert re.fullmatch(r"/v1/AUTH_\w+/[^/]+/[^/]+", path)
 
     assert stack.delete() == "DELETE_COMPLETE"
     assert stack.news("event", "detail", "action") == [

@@ -6,6 +6,7 @@ They are written against Heat 27, which is why the extra holds to that version.
 
 from __future__ import annotations
 
+import ast
 import functools
 import threading
 import time
@@ -171,6 +172,9 @@ def _take_turns() -> None:
 
     # Heat shares one yaql parser, which is not thread-safe: "unexpected end of statement".
     one_at_a_time(functions.Yaql, "_parse")
+    # Heat decodes its sync points with this. In some releases of Python 3.11, two threads inside
+    # it at once can raise SystemError, at a place where Heat then leaves the stack IN_PROGRESS.
+    one_at_a_time(ast, "parse")
     # These two are safe, but settle a conflict by sleeping for a random, growing time.
     one_at_a_time(sync_point, "update_sync_point")
     one_at_a_time(ConfigService, "_push_metadata_software_deployments")
@@ -219,6 +223,9 @@ def _spare_repeated_work() -> None:
     """Heat loads the whole stack afresh for each resource that it looks at."""
     # Each definition is deep-copied to compute its hash. Equality never depends on the hash.
     rsrc_defn._hash_data = lambda _: 0
+
+    # Each key of a sync point is compiled as Python source whenever the sync point is read.
+    sync_point._str_unpack_tuple = functools.lru_cache(4096)(sync_point._str_unpack_tuple)
 
     # A request's files are cached only while in use, and so are read and decoded over and over.
     recent: deque[Any] = deque(maxlen=8)

@@ -56,7 +56,9 @@ class _Swift(_Present, swift.SwiftClientPlugin):  # type: ignore[misc]
         return Swift()
 
     def get_temp_url(self, container: str, name: str, *_: Any, **__: Any) -> str:
-        return f"{SimulatedClients.world.origin}/swift/{container}/{name}"
+        # Swift's own shape, since upstream templates split it to find the container and object.
+        path = f"/v1/AUTH_{self.context.project_id}/{container}/{name}"
+        return f"{SimulatedClients.world.origin}{path}?temp_url_sig=0&temp_url_expires=0"
 
     get_signal_url = get_temp_url
 
