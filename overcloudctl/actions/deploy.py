@@ -11,8 +11,10 @@ from overcloudctl import assembly
 from overcloudctl.actions import change
 from overcloudctl.actions.change import ChangeOptions, Planned
 from overcloudctl.actions.context import Context
-from overcloudctl.actions.draft import DeployOptions, Draft, check, deploy_identifiers, make_draft
+from overcloudctl.actions.draft import Draft, check, deploy_identifiers, make_draft
+from overcloudctl.actions.flags import DeployOptions
 from overcloudctl.actions.observe import observe
+from overcloudctl.actions.submit import size_advice
 from overcloudctl.errors import InputError, Problem, short_path
 from overcloudctl.model.bundle import Inputs
 from overcloudctl.model.definition import Definition
@@ -70,13 +72,14 @@ def plan_inputs(
 
     draft = make_draft(inputs, options, live, context.known_secrets(), random_string)
     identifiers = deploy_identifiers(context.stack_name, draft, options)
-    for warning in check(draft, identifiers, context.redactor):
+    for warning in check(draft, identifiers, options, context.redactor):
         context.operator.warn(str(warning))
     _check_cloud_references(context, draft)
     intent = deploy_intent(draft.values, draft.memberships, identifiers)
     planned = change.plan_change(context, "deploy", intent, draft.census)
     change.request_for(planned)  # so that a plan is refused if its deploy would be
-    return PlannedDeploy(planned, draft, options)
+    spelled_out = replace(options, parameters=draft.flags.typed, shorthands=())
+    return PlannedDeploy(planned, draft, spelled_out)
 
 
 def deploy(context: Context, planned: PlannedDeploy, options: ChangeOptions) -> Outcome:
@@ -100,7 +103,11 @@ def validate_remotely(context: Context, options: DeployOptions) -> None:
     """Our own checks, those against the cloud's catalog, and Heat's validation."""
     inputs = assembly.choose_inputs(options.files, None)
     as_new = replace(context, stack=None)
-    context.heat.validate(change.request_for(plan_inputs(as_new, inputs, options, None).planned))
+    request = change.request_for(plan_inputs(as_new, inputs, options, None).planned)
+    try:
+        context.heat.validate(request)
+    except InputError as error:
+        raise InputError(f"{error}{size_advice(str(error), request)}") from None
 
 
 def _check_cloud_references(context: Context, draft: Draft) -> None:

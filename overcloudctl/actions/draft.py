@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from overcloudctl import assembly
+from overcloudctl.actions.flags import CommandLine, DeployOptions
 from overcloudctl.errors import InputError, Problem
-from overcloudctl.model.bundle import Bundle, InputOptions, Inputs
-from overcloudctl.model.definition import MASK, Definition, Environment
+from overcloudctl.model.bundle import Bundle, Inputs
+from overcloudctl.model.definition import MASK, Environment
 from overcloudctl.model.observation import Observation
 from overcloudctl.model.record import Record, Source
-from overcloudctl.model.roles import discover_roles, role_named
 from overcloudctl.model.secrets import Redactor, Secrets
 from overcloudctl.planning.census import Census
 from overcloudctl.planning.intents import Flags, settle_values
@@ -23,24 +23,12 @@ from overcloudctl.planning.values import Values, revealed
 
 
 @dataclass(frozen=True)
-class DeployOptions:
-    files: InputOptions = field(default_factory=InputOptions)
-    parameters: Mapping[str, str] = field(default_factory=dict)
-    """As they were typed."""
-    counts: Mapping[str, int] = field(default_factory=dict)
-    unset: frozenset[str] = frozenset()
-    drop_mappings: tuple[str, ...] = ()
-    generate_secrets: bool = True
-    skip_deploy_identifier: bool = False
-
-
-@dataclass(frozen=True)
 class Draft:
     """Every value settled, with the live stack brought into terms that it can be compared in."""
 
     values: Values
     memberships: Mapping[str, Membership]
-    flags: Flags
+    flags: CommandLine
     generated: Mapping[str, Any]
     census: Census | None
 
@@ -63,10 +51,15 @@ def make_draft(
 ) -> Draft:
     """``random_string`` reads a secret that a root resource of the live stack generated."""
     paths = frozenset("/".join(path) for path in live.resources) if live else frozenset()
+    on_stack = live.definition.environment.values if live else {}
 
     def draft(extra: Mapping[str, Any]) -> Draft:
         bundle = assembly.assemble(
-            inputs, values=extra, live_resources=paths, allow_remote=options.files.allow_remote
+            inputs,
+            values=extra,
+            set_later={*options.parameter_names, *on_stack},
+            live_resources=paths,
+            allow_remote=options.files.allow_remote,
         )
         return _settled(bundle, options, live, secrets)
 
@@ -93,12 +86,18 @@ def deploy_identifiers(stack_name: str, draft: Draft, options: DeployOptions) ->
     return {name: draft.flags.values.get(name, value) for name, value in identifiers.items()}
 
 
-def check(draft: Draft, identifiers: Mapping[str, str], redactor: Redactor) -> list[Problem]:
+def check(
+    draft: Draft, identifiers: Mapping[str, str], options: DeployOptions, redactor: Redactor
+) -> list[Problem]:
     """Raise every error at once, or return the warnings."""
     redactor.learn(draft.secret_values.values())
-    values = draft.values
-    definition = identified(values.definition, identifiers)
-    problems = [*values.bundle.warnings, *assembly.validate(values.bundle, definition)]
+    values, flags, bundle = draft.values, draft.flags, draft.values.bundle
+    unreadable = dict.fromkeys(flags.named - flags.values.keys(), MASK)
+    definition = identified(values.definition, identifiers).with_values(unreadable)
+    found = [*bundle.warnings, *assembly.validate(bundle, definition)]
+    if options.warnings_fatal:
+        found = assembly.as_errors(found, bundle.inputs)
+    problems = [*flags.problems, *values.errors, *found]
     if any(not problem.warning for problem in problems):
         raise InputError.listing(sorted(problems, key=lambda problem: problem.warning))
     return [*problems, *values.warnings]
@@ -107,7 +106,8 @@ def check(draft: Draft, identifiers: Mapping[str, str], redactor: Redactor) -> l
 def _settled(
     bundle: Bundle, options: DeployOptions, live: Observation | None, secrets: Secrets
 ) -> Draft:
-    flags = _flags(bundle.definition, options, live)
+    on_stack = live.definition.environment.values if live else None
+    flags = CommandLine(options, bundle.definition, on_stack)
     census, environment, record = None, Environment(), Record()
     if live:
         offered = {**bundle.definition.environment.values, **flags.values}
@@ -118,28 +118,8 @@ def _settled(
             bundle, definition=with_line_ends_of(census.live.definition, bundle.definition)
         )
     values = Values(bundle, environment, record, secrets)
-    return Draft(values, settle_values(values, flags, census), flags, {}, census)
-
-
-def _flags(definition: Definition, options: DeployOptions, live: Observation | None) -> Flags:
-    roles = discover_roles(definition.template)
-    values = {
-        name: assembly.parse_parameter(definition, name, text)
-        for name, text in options.parameters.items()
-    }
-    for role, size in options.counts.items():
-        values[str(roles[role_named(role, roles)].count_parameter)] = size
-    if both := sorted(options.unset & values.keys()):
-        raise InputError(f"{both[0]} is both given a value and unset.")
-    on_stack = live.definition.environment.values if live else {}
-    if unknown := sorted(options.unset - {*definition.declarations, *on_stack}):
-        raise InputError(f"--unset-parameter: there is no parameter {unknown[0]}.")
-    if masked := [n for n, v in {**definition.environment.values, **values}.items() if v == MASK]:
-        raise InputError(
-            f"{', '.join(masked)}: {MASK} is what Heat shows in place of a hidden value, and would "
-            "overwrite it. Leave the parameter out, and the stack keeps its value."
-        )
-    return Flags(values, options.unset)
+    memberships = settle_values(values, Flags(flags.values, options.unset), census)
+    return Draft(values, memberships, flags, {}, census)
 
 
 def _fill_secrets(

@@ -9,7 +9,7 @@ from typing import Any
 
 from overcloudctl.actions.context import Context
 from overcloudctl.actions.deploy import PlannedDeploy, observe_idle, plan_inputs
-from overcloudctl.actions.draft import DeployOptions
+from overcloudctl.actions.flags import DeployOptions
 from overcloudctl.errors import InputError, Refused, short_path
 from overcloudctl.model.bundle import InputOptions
 from overcloudctl.model.record import inputs_from_json

@@ -35,7 +35,7 @@ def submit(context: Context, request: Request, command: str, definition_size: in
         validation = definition_size / VALIDATION_RATE
         stack, sends = deliver(context, send, lambda seen: seen.token == token, validation)
     except InputError as error:
-        raise InputError(f"{error}{_size_advice(str(error), request)}") from None
+        raise InputError(f"{error}{size_advice(str(error), request)}") from None
     return Begun(stack, command, marker, starts=sends)
 
 
@@ -108,7 +108,7 @@ def _unknown(context: Context, why: str) -> OutcomeUnknown:
     return OutcomeUnknown(f"{why}\nThe outcome is unknown. To re-attach: {context.command('wait')}")
 
 
-def _size_advice(message: str, request: Request) -> str:
+def size_advice(message: str, request: Request) -> str:
     options = {
         "JSON body size": "max_json_body_size",
         "Template size": "max_template_size",

@@ -6,7 +6,8 @@ from pathlib import Path
 from secrets import token_hex
 
 from overcloudctl import assembly
-from overcloudctl.actions.draft import DeployOptions, check, deploy_identifiers, make_draft
+from overcloudctl.actions.draft import check, deploy_identifiers, make_draft
+from overcloudctl.actions.flags import DeployOptions
 from overcloudctl.errors import InputError, Problem, short_path
 from overcloudctl.model.bundle import InputOptions
 from overcloudctl.model.secrets import Redactor, Secrets
@@ -17,7 +18,7 @@ def validate(stack_name: str, options: DeployOptions, redactor: Redactor) -> lis
     """Check the inputs as those of a new stack. It raises the errors and returns the warnings."""
     inputs = assembly.choose_inputs(options.files, None)
     draft = make_draft(inputs, options, None, Secrets((token_hex(),)))
-    return check(draft, deploy_identifiers(stack_name, draft, options), redactor)
+    return check(draft, deploy_identifiers(stack_name, draft, options), options, redactor)
 
 
 def render(options: InputOptions, directory: Path) -> int:

@@ -7,11 +7,12 @@ from overcloudctl.assembly.inputs import choose_inputs, dropped_environments
 from overcloudctl.assembly.password_files import read_secrets
 from overcloudctl.assembly.passwords import RANDOM_STRING_SECRETS, generate_secrets
 from overcloudctl.assembly.template_set import bundled_set, render_tree
-from overcloudctl.assembly.validation import validate
+from overcloudctl.assembly.validation import as_errors, validate
 
 __all__ = [
     "RANDOM_STRING_SECRETS",
     "CloudReference",
+    "as_errors",
     "assemble",
     "bundled_set",
     "choose_inputs",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -46,10 +46,15 @@ def assemble(
     inputs: Inputs,
     *,
     values: Mapping[str, Any] = MappingProxyType({}),
+    set_later: Collection[str] = (),
     live_resources: frozenset[str] = frozenset(),
     allow_remote: bool = False,
 ) -> Bundle:
-    """Render, merge and follow references. ``values`` count only towards what is reachable."""
+    """Render, merge and follow references. ``values`` count only towards what is reachable.
+
+    If a file is missing, the error lists the other problems too. The parameters in ``set_later``
+    are then not reported as missing.
+    """
     template_set = TemplateSet(inputs, live_resources)
     keys = Keys(template_set)
     library = Library(template_set, keys, allow_remote=allow_remote)
@@ -99,7 +104,7 @@ def assemble(
         ),
     )
     if not all(problem.warning for problem in library.problems):
-        raise _refusal([*library.problems, *_other_problems(bundle, values)])
+        raise _refusal([*library.problems, *_other_problems(bundle, values, set_later)])
     return bundle
 
 
@@ -156,12 +161,14 @@ def _keep_as_typed(layer: Layer, definition: Definition) -> list[Problem]:
     return layer.document.repeated_keys() + scalars.warnings_about(layer.document, doubtful)
 
 
-def _other_problems(bundle: Bundle, values: Mapping[str, Any]) -> list[Problem]:
+def _other_problems(
+    bundle: Bundle, values: Mapping[str, Any], set_later: Collection[str]
+) -> list[Problem]:
     """What validation finds in the readable part, so that one run reports all that it can."""
     environment = _with_values(bundle.definition.environment, values)
     definition = replace(bundle.definition, environment=environment)
-    names = (*missing_secrets(definition, creating=False), *_SET_BY_DEPLOY)
-    to_come = dict.fromkeys(names, MASK)
+    names = (*missing_secrets(definition, creating=False), *_SET_BY_DEPLOY, *set_later)
+    to_come = {name: MASK for name in names if name not in environment.values}
     return validate(bundle, replace(definition, environment=_with_values(environment, to_come)))
 
 

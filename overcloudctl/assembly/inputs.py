@@ -17,6 +17,11 @@ from overcloudctl.model.bundle import InputOptions, Inputs
 
 LOG = logging.getLogger(__name__)
 
+_REGISTRATION = tuple(
+    Path("extraconfig/pre_deploy/rhel-registration", name)
+    for name in ("rhel-registration-resource-registry.yaml", "environment-rhel-registration.yaml")
+)
+
 
 def choose_inputs(options: InputOptions, previous: Inputs | None) -> Inputs:
     answers = read_answers(_full(options.answers_file)) if options.answers_file else Answers()
@@ -39,6 +44,8 @@ def choose_inputs(options: InputOptions, previous: Inputs | None) -> Inputs:
     else:
         mentions = [*answers.environments, *map(Mention, options.environment_files)]
         environments = (*finder.in_directories(options), *map(finder.find, mentions))
+    if options.rhel_registration:
+        environments = (*(p for p in finder.registration() if p not in environments), *environments)
     dropped = dropped_environments(options, previous)
     inputs = replace(
         inputs,
@@ -127,6 +134,12 @@ class _Finder:
         if fault := self._fault(mention.path, found, candidates):
             self._problems.append(Problem(fault, mention.position))
         return self._entry(found or candidates[0])
+
+    def registration(self) -> tuple[Path, ...]:
+        if not all(self._set.exists(self._set.root / path) for path in _REGISTRATION):
+            message = f"--rhel-reg needs {_REGISTRATION[0].parent}, which this template set lacks."
+            self._problems.append(Problem(message))
+        return _REGISTRATION
 
     def in_directories(self, options: InputOptions) -> Iterator[Path]:
         implicit = _full(Path("~/.tripleo/environments"))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from overcloudctl.assembly.expressions import UNKNOWN, Argument
@@ -10,8 +12,9 @@ from overcloudctl.assembly.parameters import Parameter
 from overcloudctl.assembly.spelling import misspelt_names
 from overcloudctl.assembly.stacks import ROOT, Fault, Life, Site, Stack, StackTree
 from overcloudctl.assembly.suggestions import did_you_mean
+from overcloudctl.assembly.template_set import bundled_set
 from overcloudctl.errors import Position, Problem
-from overcloudctl.model.bundle import Bundle
+from overcloudctl.model.bundle import Bundle, Inputs
 from overcloudctl.model.definition import MASK, Definition, section
 
 _LONGEST_QUOTE = 60
@@ -24,6 +27,18 @@ def validate(bundle: Bundle, definition: Definition) -> list[Problem]:
     """
     problems = dict.fromkeys(_Validation(bundle, definition).problems())
     return sorted(problems, key=lambda problem: problem.warning)
+
+
+def as_errors(problems: Iterable[Problem], inputs: Inputs) -> list[Problem]:
+    """Make the warnings fatal, but for those in the set's own files, as stock Mitaka has."""
+    root = inputs.templates or bundled_set()
+    named = {root / path for path in inputs.environments}
+
+    def is_the_sets(problem: Problem) -> bool:
+        file = Path(problem.position.file) if problem.position else None
+        return file is not None and file.is_relative_to(root) and file not in named
+
+    return [each if is_the_sets(each) else replace(each, warning=False) for each in problems]
 
 
 class _Validation:
@@ -86,6 +101,8 @@ class _Validation:
         is_secret = self._definition.is_secret(name) or self._definition.is_secret(source)
         if is_secret and fault.startswith("must be one of"):
             fault = "must be one of its allowed values"
+        if parameter.type == "comma_delimited_list" and isinstance(value, list):
+            value = ",".join(map(str, value))
         given = _describe(value, quote=not is_secret and parameter.type != "json")
         message = f"{source} {fault}{given}. See {self._declaration(stack, name)}."
         position = self._bundle.position_of(source, self._definition)

@@ -9,11 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from overcloudctl.cli import old_flags
+from overcloudctl.errors import InputError
 from overcloudctl.model.bundle import InputOptions
 
 if TYPE_CHECKING:
     from overcloudctl.actions.change import ChangeOptions
-    from overcloudctl.actions.draft import DeployOptions
+    from overcloudctl.actions.flags import DeployOptions
 
 PACKAGED_TEMPLATES = Path("/usr/share/openstack-tripleo-heat-templates")
 DEFAULT_TIMEOUT = 240
@@ -80,6 +82,12 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="Report missing secrets instead of generating them.",
     )
+    group.add_argument(
+        "--validation-warnings-fatal",
+        action="store_true",
+        help="Treat a warning about your files, such as a misspelt name, as an error.",
+    )
+    old_flags.add_old_flags(parser)
 
 
 def add_change_options(parser: argparse.ArgumentParser) -> None:
@@ -122,6 +130,11 @@ def add_yes(parser: argparse.ArgumentParser) -> None:
 
 
 def file_options(args: argparse.Namespace) -> InputOptions:
+    if args.templates == PACKAGED_TEMPLATES and not PACKAGED_TEMPLATES.is_dir():
+        raise InputError(
+            f"--templates without DIR means {PACKAGED_TEMPLATES}, which is not installed. "
+            "Name your set's directory, or leave the option out to use the bundled set."
+        )
     return InputOptions(
         templates=args.templates,
         template_file=args.template_file,
@@ -133,20 +146,23 @@ def file_options(args: argparse.Namespace) -> InputOptions:
         plan_environment_file=args.plan_environment_file,
         drop_environments=tuple(getattr(args, "drop_environment", ())),
         allow_remote=args.allow_remote,
+        rhel_registration=getattr(args, "rhel_reg", False),
     )
 
 
 def deploy_options(args: argparse.Namespace) -> DeployOptions:
-    from overcloudctl.actions.draft import DeployOptions
+    from overcloudctl.actions.flags import DeployOptions
 
     return DeployOptions(
         files=file_options(args),
         parameters=dict(args.parameter),
         counts=dict(args.count),
+        shorthands=old_flags.shorthands(args),
         unset=frozenset(args.unset_parameter),
         drop_mappings=tuple(args.drop_mapping),
         generate_secrets=not args.disable_password_generation,
         skip_deploy_identifier=args.skip_deploy_identifier,
+        warnings_fatal=args.validation_warnings_fatal,
     )
 
 

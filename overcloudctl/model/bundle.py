@@ -25,6 +25,7 @@ class InputOptions:
     plan_environment_file: Path | None = None
     drop_environments: tuple[Path, ...] = ()
     allow_remote: bool = False
+    rhel_registration: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from overcloudctl.errors import InputError
+from overcloudctl.errors import InputError, Problem
 from overcloudctl.model.record import Record, Setting, Source
 from overcloudctl.model.roles import discover_roles
 from overcloudctl.planning.census import Census
@@ -30,9 +30,13 @@ def settle_values(values: Values, flags: Flags, census: Census | None) -> dict[s
     every_role = (*roles.values(), *(census.live.roles.values() if census else ()))
     steering = {name for r in every_role for name in (r.count_parameter, r.policies_parameter)}
     values.settle(flags.values, flags.unset, {*IDENTIFIERS, *filter(None, steering)})
-    return {
-        name: settle_membership(role, values, flags.values, census) for name, role in roles.items()
-    }
+    memberships = {}
+    for name, role in roles.items():
+        try:
+            memberships[name] = settle_membership(role, values, flags.values, census)
+        except InputError as error:
+            values.errors.append(Problem(str(error)))
+    return memberships
 
 
 def deploy_intent(

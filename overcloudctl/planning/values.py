@@ -58,6 +58,8 @@ class Values:
     sources: dict[str, str] = field(default_factory=dict)
     """Where each value comes from, in words."""
     warnings: list[Problem] = field(default_factory=list)
+    errors: list[Problem] = field(default_factory=list)
+    """Kept until the files have been validated, so that one run reports everything."""
     _chosen: dict[str, tuple[Source, Environment]] = field(default_factory=dict)
 
     def settle(self, flags: Mapping[str, Any], unset: Collection[str], skip: set[str]) -> None:
@@ -111,7 +113,8 @@ class Values:
 
     def warn_if_overruled(self, name: str, value: Any, message: str) -> None:
         in_files = self.bundle.definition.environment.values.get(name)
-        if self.in_users_files(name) and str(in_files) != str(value):
+        # An empty text is a blank to fill in, as in TripleO's registration environment.
+        if self.in_users_files(name) and str(in_files) not in (str(value), ""):
             self.warnings.append(Problem(f"{name}: {message}.", self.position(name), True))
 
     @property

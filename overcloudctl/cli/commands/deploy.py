@@ -6,7 +6,7 @@ import argparse
 from functools import partial
 from typing import TYPE_CHECKING
 
-from overcloudctl.cli import arguments, global_options
+from overcloudctl.cli import arguments, global_options, old_flags
 from overcloudctl.cli.base import Command
 from overcloudctl.cli.changing import ChangingCommand, Prepared
 from overcloudctl.errors import InputError, short_path
@@ -17,7 +17,20 @@ if TYPE_CHECKING:
 THERE_ARE_CHANGES = 10
 
 
-class Deploy(ChangingCommand):
+class InputCommand(Command):
+    """A command that takes the inputs of a deploy, and so TripleO's options too."""
+
+    def get_epilog(self) -> str:
+        return f"{old_flags.HELP} {super().get_epilog()}"
+
+    def run(self, parsed_args: argparse.Namespace) -> int:
+        old_flags.refuse_unsupported(parsed_args)
+        for note in old_flags.notes(parsed_args):
+            self.terminal.tell(note)
+        return super().run(parsed_args)
+
+
+class Deploy(InputCommand, ChangingCommand):
     """Create or update the stack from templates and environment files."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
@@ -30,7 +43,7 @@ class Deploy(ChangingCommand):
 
     def prepare(self, context: Context, args: argparse.Namespace) -> Prepared:
         from overcloudctl.actions.deploy import deploy, plan_deploy
-        from overcloudctl.actions.draft import DeployOptions
+        from overcloudctl.actions.flags import DeployOptions
         from overcloudctl.actions.saved_plan import plan_from_file
 
         options = arguments.deploy_options(args)
@@ -40,7 +53,7 @@ class Deploy(ChangingCommand):
         return planned.planned.plan, partial(deploy, context, planned)
 
 
-class Plan(Command):
+class Plan(InputCommand):
     """Show what deploy would do to each node, and why."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
@@ -69,7 +82,7 @@ class Plan(Command):
         return THERE_ARE_CHANGES if parsed_args.detailed_exitcode and plan.action != "none" else 0
 
 
-class Validate(Command):
+class Validate(InputCommand):
     """Check the templates and environment files, and report every problem at once."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
