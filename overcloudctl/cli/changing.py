@@ -32,6 +32,10 @@ class ChangingCommand(Command):
         directory = getattr(parsed_args, "output_dir", None)
         if directory and parsed_args.no_wait:
             raise InputError("--output-dir needs the finished stack, so it rules out --no-wait.")
+        if directory:
+            from overcloudctl.actions.harvest import check_directory
+
+            check_directory(directory)
         context = self.context()
         plan, carry_out = self.prepare(context, parsed_args)
         if parsed_args.dry_run:
