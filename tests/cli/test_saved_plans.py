@@ -1,0 +1,58 @@
+"""A saved plan applies exactly what was reviewed, or nothing."""
+
+from tests.cli.test_settings import defaults, has_password, output
+from tests.driver import TINY_SET
+
+
+def test_a_saved_plan_applies_once_and_holds_no_secret(operator, new_operator):
+    defaults(operator, "site.yaml", ServerMetadata={"db_password": "secret-in-a-file"})
+    inputs = ["--templates", TINY_SET, "-e", "site.yaml", "-P", "NtpServer=a.example"]
+    shown = operator("plan", *inputs, "-P", "AdminPassword=secret-in-a-flag", "--out", "plan.json")
+    assert "secret-in-a" not in (operator.cwd / "plan.json").read_text() + shown.out
+
+    elsewhere = new_operator(operator.stack)
+    assert "secrets import" in elsewhere("deploy", "--plan", operator.cwd / "plan.json", code=3).err
+    assert (
+        "is a plan for stack"
+        in new_operator()("deploy", "--plan", operator.cwd / "plan.json", code=2).err
+    )
+    operator("deploy", "--plan", "plan.json", "-P", "NtpServer=b.example", code=2)
+
+    operator("deploy", "--plan", "plan.json")
+    assert has_password(operator, "secret-in-a-flag")
+    assert output(operator, "Ntp") == "a.example"
+
+    assert "the stack has changed" in operator("deploy", "--plan", "plan.json", code=3).err
+    assert operator.operations() == 1
+
+
+def test_a_saved_plan_is_refused_once_anything_has_moved_on(operator):
+    def refused_after(name, content):
+        original = (operator.cwd / name).read_text()
+        operator.write(name, content)
+        refusal = operator("deploy", "--plan", "plan.json", "--allow-destroy", "*", code=3).err
+        operator.write(name, original)
+        return refusal
+
+    defaults(operator, "site.yaml", AdminPassword="first-secret")
+    operator.deploy_tiny("-e", "site.yaml")
+    operator("plan", "-P", "Image=image-2", "--out", "plan.json")
+
+    assert "files have changed" in refused_after("set/firstboot/users.sh", "# edited\n")
+    password = {"parameter_defaults": {"AdminPassword": "second-secret"}}
+    assert "files have changed" in refused_after("site.yaml", password)
+    assert "no longer hold" in refused_after("site.yaml", "parameter_defaults: [")
+    assert "--allow-destroy" in operator("deploy", "--plan", "plan.json", code=3).err
+
+    group = operator.heat.resources.get(operator.stack, "Compute").physical_resource_id
+    operator.heat.resources.mark_unhealthy(group, "0", True, "by a test")
+    refusal = operator("deploy", "--plan", "plan.json", "--allow-destroy", "*", code=3).err
+    assert "resources have changed" in refusal
+    assert operator.operations() == 1
+
+
+def test_a_file_that_is_no_plan_is_named(operator):
+    operator.write("plan.json", "{}")
+    assert (
+        "plan.json: This is not an intact" in operator("deploy", "--plan", "plan.json", code=2).err
+    )
