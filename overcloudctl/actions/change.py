@@ -116,7 +116,7 @@ def request_for(planned: Planned, rules: Iterable[guards.Rule] = ()) -> Request:
     definition = replace(proposal.definition, environment=environment)
     live = planned.census.live.definition.environment if planned.census else Environment()
     if proposal.whole:
-        return request.whole_request(definition, live)
+        return request.whole_request(definition, live, proposal.record.doubted)
     return request.narrow_request(definition, live)
 
 

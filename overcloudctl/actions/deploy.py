@@ -139,8 +139,7 @@ def _save_secrets(context: Context, draft: Draft) -> None:
     context.secrets.change(edit)
     if draft.generated:
         context.operator.tell(
-            f"Generated {len(draft.generated)} secrets, and saved them in "
-            f"{short_path(context.secrets.path)}."
+            f"Generated {', '.join(draft.generated)}.\nSaved in {short_path(context.secrets.path)}"
         )
 
 

@@ -128,11 +128,10 @@ def _secrets_in_files(deploy: PlannedDeploy) -> dict[str, Any]:
 
 def _definition_digest(deploy: PlannedDeploy) -> str:
     definition = deploy.planned.proposal.definition
-    environment = asdict(definition.environment)
-    for section in ("parameters", "parameter_defaults"):
-        values = {k: v for k, v in environment[section].items() if k not in IDENTIFIERS}
-        environment[section] = masked(values, definition)
-    return digest([definition.template, dict(definition.files), environment])
+    environment = definition.environment.edited(
+        lambda values: masked({k: v for k, v in values.items() if k not in IDENTIFIERS}, definition)
+    )
+    return digest([definition.template, dict(definition.files), asdict(environment)])
 
 
 def _changes(deploy: PlannedDeploy) -> list[str]:

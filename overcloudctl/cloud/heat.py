@@ -111,6 +111,11 @@ class Heat:
         filters = {"resource_name": stack.name, "resource_status": "IN_PROGRESS"} if a_start else {}
         return next((e.id for e in self._events(stack.address, limit=1, filters=filters)), None)
 
+    def latest_starts(self, stack: Stack) -> list[str]:
+        """The ids of the events that began the stack's last two operations, the later first."""
+        filters = {"resource_name": stack.name, "resource_status": "IN_PROGRESS"}
+        return [event.id for event in self._events(stack.address, limit=2, filters=filters)]
+
     def events_of(self, owner: str, resource: str) -> list[Event]:
         with suppress(Missing):  # Heat's answer for a resource that has no events
             return self._events(owner, resource_name=resource, sort_dir="asc")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -40,6 +40,12 @@ class Environment:
     def values(self) -> Mapping[str, Any]:
         """Every value that is set, as the root template sees it."""
         return {**self.parameter_defaults, **self.parameters}
+
+    def edited(self, edit: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> Environment:
+        """The environment with ``edit`` applied to each of its two sections of values."""
+        return replace(
+            self, parameters=edit(self.parameters), parameter_defaults=edit(self.parameter_defaults)
+        )
 
     def with_values(self, values: Mapping[str, Any]) -> Environment:
         """Set values so that every template sees them, and nothing shadows them."""

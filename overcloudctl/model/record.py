@@ -7,8 +7,8 @@ secret, and of a secret only digests under a key that stays on the operator's di
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -69,6 +69,21 @@ class Record:
     command: str = ""
     """The command that made the latest write, and ``token`` is the tag that it carried."""
     token: str = ""
+    follows: str | None = None
+    """The event that began the operation before that write."""
+    doubted: tuple[str, ...] = ()
+    """Secrets that another client may have changed since, so our copies must not be sent again."""
+
+    def as_of(self, starts: Sequence[str]) -> Record:
+        """The record for the next write, given the events that began the last two operations.
+
+        Another client's PATCH leaves the record in place, and Heat does not show what it did to a
+        hidden value. All that gives it away is one operation more than the record knows of.
+        """
+        latest, previous, *_ = (*starts, None, None)
+        secrets = tuple(name for name, setting in self.settings.items() if setting.digests)
+        doubted = self.doubted if previous == self.follows else secrets
+        return replace(self, follows=latest, doubted=doubted)
 
     def dumps(self) -> str:
         document = {"format": RECORD_FORMAT, **asdict(self)}
@@ -84,6 +99,7 @@ class Record:
             "inputs": inputs and inputs_from_json(inputs),
             "settings": {name: _setting(**each) for name, each in document["settings"].items()},
             "files": tuple(document["files"]),
+            "doubted": tuple(document.get("doubted", ())),
             "pending": {path: Pending(**each) for path, each in document["pending"].items()},
         }
         return cls(**document)

@@ -57,6 +57,8 @@ def deploy_intent(
             mappings={n: str(o.environment) if o.environment else None for n, o in origins.items()},
             files=tuple(definition.files),
             own_rules=definition.environment.resources,
+            follows=values.record.follows,
+            doubted=values.still_doubted(),
         ),
         why={
             role: f"{name} is {memberships[role].size} ({values.sources[name]})"

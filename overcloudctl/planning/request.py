@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 from overcloudctl.errors import Refused
@@ -10,13 +11,16 @@ from overcloudctl.model.definition import MASK, Definition, Environment
 from overcloudctl.model.stack import Request
 
 
-def whole_request(new: Definition, live: Environment) -> Request:
+def whole_request(new: Definition, live: Environment, withheld: Collection[str] = ()) -> Request:
     """Send everything, so that what has left the files leaves the stack.
 
-    PUT would also drop the hidden values that only the stack has. If there are any, this is a
-    PATCH that spells its removals out.
+    PUT would also drop the hidden values that only the stack has, and the ``withheld`` ones. If
+    there are any, this is a PATCH that spells its removals out.
     """
-    environment = new.environment
+    environment = new.environment.edited(
+        lambda values: {name: MASK if name in withheld else values[name] for name in values}
+    )
+    new = replace(new, environment=environment)
     if MASK not in environment.values.values():
         registry = {**environment.mappings, "resources": environment.resources}
         return Request(new.template, new.files, _document(environment, registry))

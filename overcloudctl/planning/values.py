@@ -29,6 +29,8 @@ def revealed(
     """
 
     def reveal(name: str) -> Any:
+        if name in record.doubted and name in secrets.imported:
+            return secrets.imported[name]
         digests = record.settings[name].digests if name in record.settings else ()
         for candidate in (*secrets.candidates(name), offered.get(name)):
             if secrets.matches(name, candidate, digests):
@@ -36,15 +38,10 @@ def revealed(
         checkable = secrets.matches(name, None, digests) is not None
         return MASK if checkable else secrets.imported.get(name, MASK)
 
-    sections: dict[str, Any] = {
-        section: {
-            name: reveal(name) if value == MASK else value
-            for name, value in getattr(live.environment, section).items()
-            if value is not None
-        }
-        for section in _SECTIONS
-    }
-    return replace(live, environment=replace(live.environment, **sections))
+    def unmasked(values: Mapping[str, Any]) -> dict[str, Any]:
+        return {k: reveal(k) if v == MASK else v for k, v in values.items() if v is not None}
+
+    return replace(live, environment=live.environment.edited(unmasked))
 
 
 @dataclass
@@ -138,6 +135,11 @@ class Values:
         removed = {name: Setting(Source.FILE) for name in self.live.values if name not in settled}
         return settled | removed
 
+    def still_doubted(self) -> tuple[str, ...]:
+        """A file, a flag or an import says afresh what a doubted secret is to be."""
+        kept = {name for name, (_, origin) in self._chosen.items() if origin is self.live}
+        return tuple(sorted(kept.intersection(self.record.doubted) - self.secrets.imported.keys()))
+
     def _standing_source(self, name: str) -> Source | None:
         """The source of a live value that outlasts this deploy."""
         if name not in self.live.values:
@@ -155,7 +157,8 @@ class Values:
         if origins:
             said = self.bundle.definition.environment.values[name]
             in_files = self.secrets.digest(name, said) if secret else digest(said)
-        if earlier and value == self.live.values.get(name):
+        reasserted = name in self.record.doubted and name in self.secrets.imported
+        if earlier and value == self.live.values.get(name) and not reasserted:
             digests += earlier.digests
         if secret and value != MASK:
             digests.append(self.secrets.digest(name, value))

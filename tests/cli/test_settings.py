@@ -146,6 +146,23 @@ def test_a_stale_machine_does_not_bring_back_an_old_password(operator, new_opera
     assert "overwrite" in operator("deploy", "-P", "AdminPassword=******", code=2).err
 
 
+def test_a_password_that_another_client_changed_is_not_changed_back(operator):
+    operator.deploy_tiny("--count", "Compute=0")
+    theirs = {"parameter_defaults": {"AdminPassword": "set-by-hand"}}
+    operator.heat.stacks.update(operator.stack, existing=True, environment=theirs)
+    operator.settle()
+
+    operator("scale", "Compute=0", "--reconfigure")
+    operator("deploy")
+    assert has_password(operator, "set-by-hand")
+
+    operator.write("theirs.yaml", theirs)
+    operator("secrets", "import", "theirs.yaml")
+    for _ in range(2):
+        operator("deploy")
+        assert has_password(operator, "set-by-hand")
+
+
 def test_a_kill_before_heats_reply_loses_no_secret(operator):
     process = operator.spawn("deploy", "--templates", TINY_SET, "--count", "Compute=0")
     until(lambda: list(operator.heat.stacks.list(filters={"name": operator.stack})))
