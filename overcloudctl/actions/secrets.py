@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,8 @@ from overcloudctl.actions.context import Context
 from overcloudctl.errors import InputError
 from overcloudctl.model.definition import MASK, Definition
 from overcloudctl.model.record import Record
+from overcloudctl.model.secrets import Secrets
+from overcloudctl.planning.proposal import NOTHING
 from overcloudctl.planning.values import revealed
 from overcloudctl.state.secrets import is_secrets_file, read_secrets_file, write_secrets_file
 
@@ -26,15 +27,24 @@ def export_secrets(context: Context, path: Path) -> int:
 
 def import_secrets(context: Context, path: Path) -> int:
     """Add the secrets of an export, or of one of TripleO's files. None that we have is lost."""
-    from overcloudctl.assembly import read_secrets
-
     if is_secrets_file(path):
         other = read_secrets_file(path)
     else:
-        values = {name: value for name, value in read_secrets(path).items() if value != MASK}
-        other = replace(context.known_secrets(), generated={}, imported=values, sent={})
+        other = Secrets(context.known_secrets().keys, imported=_secrets_among(context, path))
     context.secrets.change(lambda stored: stored.joined(other))
     return len(other.names)
+
+
+def _secrets_among(context: Context, path: Path) -> dict[str, Any]:
+    """An environment file has ordinary settings too, which must not be blanked in plans."""
+    from overcloudctl.assembly import read_secrets
+
+    live = context.heat.definition(context.stack.address) if context.stack else NOTHING
+    return {
+        name: value
+        for name, value in read_secrets(path).items()
+        if value != MASK and (live.is_secret(name) or name == "CephClusterFSID")
+    }
 
 
 def values_in_force(context: Context, live: Definition, record: Record) -> Mapping[str, Any]:
