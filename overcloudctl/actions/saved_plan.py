@@ -66,9 +66,13 @@ def save_plan(context: Context, deploy: PlannedDeploy, path: Path) -> None:
     save_document(path, PLAN_KIND, PLAN_FORMAT, asdict(saved))
 
 
+def read_plan(path: Path) -> SavedPlan:
+    return load_document(path, PLAN_KIND, PLAN_FORMAT, SavedPlan)
+
+
 def plan_from_file(context: Context, path: Path) -> PlannedDeploy:
     """Plan again from the saved inputs, and refuse unless that gives what was reviewed."""
-    saved = load_document(path, PLAN_KIND, PLAN_FORMAT, SavedPlan)
+    saved = read_plan(path)
 
     def stale(why: str) -> Refused:
         return Refused(

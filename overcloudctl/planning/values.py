@@ -58,6 +58,7 @@ class Values:
     errors: list[Problem] = field(default_factory=list)
     """Kept until the files have been validated, so that one run reports everything."""
     _chosen: dict[str, tuple[Source, Environment]] = field(default_factory=dict)
+    _removed: set[str] = field(default_factory=set)
 
     def settle(self, flags: Mapping[str, Any], unset: Collection[str], skip: set[str]) -> None:
         """Settle every parameter that anything sets, but those in ``skip``."""
@@ -79,6 +80,8 @@ class Values:
             elif name in files.values:
                 self._chosen[name] = (Source.FILE, files)
                 self.sources[name] = str(self.position(name))
+            else:
+                self._removed.add(name)
 
     def set(self, name: str, value: Any, source: Source, whence: str) -> None:
         self._chosen[name] = (source, Environment(parameter_defaults={name: value}))
@@ -132,8 +135,7 @@ class Values:
         definition = self.definition
         settled = {name: self._setting(name, definition) for name in self._chosen}
         # PATCH cannot remove a default, so a removed one must not pass for another client's.
-        removed = {name: Setting(Source.FILE) for name in self.live.values if name not in settled}
-        return settled | removed
+        return dict.fromkeys(sorted(self._removed), Setting(Source.FILE)) | settled
 
     def still_doubted(self) -> tuple[str, ...]:
         """A file, a flag or an import says afresh what a doubted secret is to be."""
