@@ -73,9 +73,10 @@ def test_a_port_hands_back_the_control_plane_address(owner, cloud):
     assert bridge["members"] == [{"type": "interface", "name": "nic1", "primary": True}]
 
 
-def test_empty_roles_add_no_blank_line_to_the_hosts(cloud):
+def test_empty_roles_add_no_blank_line_to_the_hosts(owner, cloud):
     lines = "\n".join(cloud[name].outputs["hosts_entry"] for name in ("Controller/0", "Compute/0"))
     assert cloud.outputs["HostsEntry"] == lines
+    assert sorted(owner("hosts").out.splitlines()) == sorted(lines.splitlines())
     assert [node.apply("{{hosts}}") for node in cloud.nodes.values()] == [lines, lines]
 
 
