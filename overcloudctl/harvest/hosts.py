@@ -44,6 +44,8 @@ def host_entries(facts: Facts) -> Finding[list[Entry]]:
         if not (disagreements := list(_disagreements(entries, facts.nodes))):
             return _valid(entries, gaps)
         gaps += disagreements
+    if not facts.roles:
+        gaps.append("The stack has no roles, so its nodes cannot be found.")
     entries = []
     for node in facts.nodes:
         entries += (own := own_entries(node))
@@ -78,7 +80,7 @@ def _disagreements(entries: Sequence[Entry], nodes: Sequence[Node]) -> Iterator[
     for entry in entries:
         for host in entry.hosts:
             listed[host].add(entry.address)
-    live = set()
+    live: set[str] = set()
     for node in nodes:
         name, own = node.name.lower(), parse(node.outputs.get("hosts_entry"))
         live.update({name}, *(entry.hosts for entry in own))
