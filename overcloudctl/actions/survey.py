@@ -18,6 +18,7 @@ from overcloudctl.model.definition import MASK, Definition
 from overcloudctl.model.observation import Observation
 from overcloudctl.model.record import RECORD_KEY, Record
 from overcloudctl.model.stack import Output
+from overcloudctl.planning.census import Census
 
 T = TypeVar("T")
 
@@ -83,9 +84,13 @@ class Survey:
     def facts(self) -> Facts:
         if self.stack.settled and (by_role := nodes_in(self.outputs)):
             roles, nodes = list(by_role), [node for group in by_role.values() for node in group]
+            kept = self.whole(usable(nodes))
         else:
             roles, nodes = list(self._live.roles), list_nodes(self._heat, self._live)
-        kept = self.whole(usable(nodes))
+            # A server that failed to boot can have an id and an address all the same.
+            servers = Census(self._live).servers
+            unbooted = {m for m, own in servers.items() if not all(s.came_up for s in own)}
+            kept = self.whole(usable(nodes, unbooted))
         return Facts(self.stack.name, roles, kept, self.outputs, current=not self.failed)
 
     def swift_list(self, listing: swift.Listing) -> list[str]:

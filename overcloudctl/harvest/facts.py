@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -58,14 +58,14 @@ def nodes_in(outputs: Mapping[str, Output]) -> dict[str, list[Node]] | None:
     }
 
 
-def usable(nodes: Sequence[Node]) -> Finding[list[Node]]:
+def usable(nodes: Sequence[Node], unbooted: Collection[Member] = ()) -> Finding[list[Node]]:
     """The nodes that exist, and that a file can name."""
     kept: dict[str, Node] = {}
     gaps = []
     for node in nodes:
         if node.status.action == "DELETE":
             gaps.append(f"{node.member} is half deleted.")
-        elif not (node.hostname and node.server_id) or _never_booted(node):
+        elif node.member in unbooted or not (node.hostname and node.server_id):
             gaps.append(f"{node.member} has not come up.")
         elif not PLAIN_NAME.fullmatch(node.hostname):
             gaps.append(f"{node.member} is named {node.hostname!r}, which is not a hostname.")
@@ -109,11 +109,6 @@ def outputs_json(facts: Facts) -> Finding[str]:
 def _document(facts: Facts, **content: Any) -> str:
     document = {"format": JSON_FORMAT, "stack": facts.stack, **content}
     return json.dumps(document, indent=2, sort_keys=True) + "\n"
-
-
-def _never_booted(node: Node) -> bool:
-    """A server that failed to boot has an id all the same, but no address."""
-    return not node.status.complete and not addresses(node)
 
 
 def _lists_nodes(group: Any) -> bool:

@@ -80,7 +80,7 @@ def test_swift_builds_a_ring(site, nodes, tmp_path):
 
 @pytest.mark.parametrize("words", ["--port 0", "--port 65536", "--port 1 --memcache"])
 def test_a_bad_port_is_a_usage_error(operator, words):
-    assert "--port" in operator("swift-devices", *words.split(), code=2).err.splitlines()[-1]
+    assert "argument --port" in operator("swift-devices", *words.split(), code=2).err
 
 
 def test_ansible_shows_the_roles(site, nodes):

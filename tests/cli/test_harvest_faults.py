@@ -32,8 +32,7 @@ def stack(new_operator):
 
 
 def hosts_of(operator):
-    up = [node for node in operator.nodes() if node["ip_address"]]
-    return "".join("{ip_address} {hostname}\n".format(**node) for node in up)
+    return "".join("{ip_address} {hostname}\n".format(**node) for node in operator.nodes())
 
 
 def contents(directory):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from overcloudctl.harvest.facts import nodes_in, nodes_json, outputs_json, usable
+from overcloudctl.model.roles import Member
 from tests.unit.harvest.samples import facts, node, outputs
 
 ENTRY = {"hostname": "a", "ip_address": "192.0.2.1", "server_id": "id"}
@@ -40,7 +41,7 @@ def test_another_sets_output_of_the_same_name_is_not_taken_for_ours(value):
     ("other", "gap"),
     [
         (replace(node(1), server_id=None), "Compute/1 has not come up"),
-        (node(1, status="CREATE_FAILED", ip_address=None), "Compute/1 has not come up"),
+        (node(9, status="CREATE_FAILED"), "Compute/9 has not come up"),
         (node(1, status="DELETE_FAILED"), "Compute/1 is half deleted"),
         (node(1, hostname="OC-compute-0"), "same name as Compute/0"),
         (node(1, hostname="a\n192.0.2.66 bank"), r"'a\n192.0.2.66 bank', which is not a hostname"),
@@ -51,7 +52,7 @@ def test_another_sets_output_of_the_same_name_is_not_taken_for_ours(value):
     ],
 )
 def test_a_node_that_no_file_can_name_is_a_gap(other, gap):
-    found = usable([node(0), other])
+    found = usable([node(0), other], unbooted=[Member("Compute", 9)])
     assert [each.name for each in found.value] == ["oc-compute-0"]
     assert len(found.gaps) == 1
     assert gap in found.gaps[0]
