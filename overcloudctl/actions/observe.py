@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from overcloudctl.model.definition import Definition
 from overcloudctl.model.observation import Observation
 from overcloudctl.model.record import RECORD_KEY, Record
-from overcloudctl.model.roles import Member, Node
+from overcloudctl.model.roles import Member, Node, discover_roles
 from overcloudctl.model.stack import Resource, ResourcePath, Stack
 from overcloudctl.planning.census import Census, protected_branches
 
@@ -47,10 +47,19 @@ def _resources(heat: Heat, stack: Stack, definition: Definition) -> dict[Resourc
     if not stack.settled:  # the definition is no guide to what there is
         return {each.path: each for each in heat.every_resource(stack.address)}
     resources = {each.path: each for each in heat.resources(stack.address)}
-    for name, depth in protected_branches(definition, stack.name).items():
-        if (branch := resources.get((name,))) and branch.nested:
-            below = heat.resources(branch.nested, branch.path, depth)
-            resources |= {each.path: each for each in below}
+    listed: dict[str, int] = {}
+
+    def list_branches(members: Mapping[str, Sequence[int]]) -> None:
+        for name, depth in protected_branches(definition, stack.name, members).items():
+            if (top := resources.get((name,))) and top.nested and depth > listed.get(name, -1):
+                resources.update((r.path, r) for r in heat.resources(top.nested, top.path, depth))
+                listed[name] = depth
+
+    # One member stands for all, until the listing says which there are. Some may go deeper.
+    roles = discover_roles(definition.template)
+    list_branches({role: [0] for role in roles})
+    first = Observation(stack, definition, Record(), dict(resources))
+    list_branches({role: first.indexes(role) for role in roles})
     return resources
 
 

@@ -75,7 +75,8 @@ class Registry:
 
     def within(self, resource: str, chain: tuple[str, ...]) -> Registry:
         """The registry of the nested stack that ``resource`` makes."""
-        rules, spent = rules_within(self.resources, resource), self.spent
+        exact = {resource: self.resources[resource]} if resource in self.resources else {}
+        rules, spent = rules_within(self._wildcards | exact, resource), self.spent
         if len(chain) > 1 and is_template_key(chain[-1]):
             if self._own(chain[-2], resource):
                 del rules[chain[-2]]
@@ -101,6 +102,11 @@ class Registry:
                 found[pattern] = target[:-1] + rest if target.endswith("*") else target
         targets = (self._own(name, resource), *(found[key] for key in sorted(found)))
         return [target for target in targets if target]
+
+    @cached_property
+    def _wildcards(self) -> dict[str, Any]:
+        """A group has a guard for each member, and no member should have to try them all."""
+        return {name: rules for name, rules in self.resources.items() if {*"*?["} & {*name}}
 
     @cached_property
     def _patterns(self) -> list[tuple[str, str]]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from overcloudctl.model.plan import Change, NodeChange, ResourceChange
 from overcloudctl.model.record import Pending
 from overcloudctl.model.roles import Member, Node
-from overcloudctl.planning.census import Census, traced_hostname
+from overcloudctl.planning.census import LINEAGE, Census, traced_hostname
 from overcloudctl.planning.comparison import Comparison, Harm
-from overcloudctl.planning.protection import PLAIN_NAMES
+from overcloudctl.planning.protection import PLAIN_NAMES, SERVER_TYPES
 from overcloudctl.planning.terms import Drift
 from overcloudctl.planning.tree import Tree
 
@@ -30,25 +30,17 @@ def node_changes(
 ) -> Iterator[NodeChange]:
     for member, node in census.nodes.items():
         servers = census.servers[member]
+        up = [server.path for server in servers if server.came_up]
         if comparison.new.find(member.path) is None:
-            begun = node.status.action == "DELETE"
-            if begun or member.index in census.live.skipped.get(member.role, ()):
-                because = "an earlier operation set out to delete it"
-            elif comparison.new.find(member.path[:1]) is None:
-                because = f"the templates no longer have the role {member.role}"
-            else:
-                because = why.get(member.role, f"{member.role} shrinks")
-            yield NodeChange(member, node.hostname, Change.DELETE, True, (because,), not begun)
-        elif not any(server.came_up for server in servers) and not node.status.complete:
+            yield _removal(node, census, comparison.new, why)
+        elif not up and (servers or not census.live.members[member].came_up):
             change = Change.REPLACE if node.server_id else Change.ADD
             yield NodeChange(member, node.hostname, change, True, ("it never came up",), False)
-        else:
-            paths = [server.path for server in servers] or [member.path]
-            if harms := [harm for path in paths for harm in comparison.harms(path)]:
-                change, certain, reasons = _verdict(harms)
-                # The member stays, so a server that leaves its template makes way for another.
-                change = Change.REPLACE if change is Change.DELETE else change
-                yield NodeChange(member, node.hostname, change, certain, reasons)
+        elif harms := [harm for path in up or [member.path] for harm in comparison.harms(path)]:
+            change, certain, reasons = _verdict(harms)
+            if change is Change.DELETE and certain and _has_server(comparison.new, member):
+                change = Change.REPLACE  # the server leaves the template, and another takes over
+            yield NodeChange(member, node.hostname, change, certain, reasons)
 
 
 def resource_changes(census: Census, comparison: Comparison) -> Iterator[ResourceChange]:
@@ -64,18 +56,33 @@ def resource_changes(census: Census, comparison: Comparison) -> Iterator[Resourc
 
 def pending_changes(census: Census, comparison: Comparison) -> dict[str, Pending]:
     """What the next plan must remember, should this write fail half way."""
-    return {
-        "/".join(resource.path): Pending(resource.stamp, earlier)
-        for resource, _ in census.protected
-        if (
-            earlier := {
-                name: each.earlier
-                if name in PLAIN_NAMES and isinstance(each.earlier, str)
-                else None
-                for name, each in comparison.differences(resource.path).items()
-            }
-        )
-    }
+    pending = {}
+    for resource, _ in census.protected:
+        earlier = {
+            name: each.earlier if name in PLAIN_NAMES and isinstance(each.earlier, str) else None
+            for name, each in comparison.differences(resource.path).items()
+        }
+        if lineage := comparison.earlier_lineage(resource.path):
+            earlier[LINEAGE] = lineage
+        if earlier:
+            pending["/".join(resource.path)] = Pending(resource.stamp, earlier)
+    return pending
+
+
+def _removal(node: Node, census: Census, new: Tree, why: Mapping[str, str]) -> NodeChange:
+    member, begun = node.member, node.status.action == "DELETE"
+    if begun or member.index in census.live.skipped.get(member.role, ()):
+        because = "an earlier operation set out to delete it"
+    elif new.find(member.path[:1]) is None:
+        because = f"the templates no longer have the role {member.role}"
+    else:
+        because = why.get(member.role, f"{member.role} shrinks")
+    return NodeChange(member, node.hostname, Change.DELETE, True, (because,), not begun)
+
+
+def _has_server(tree: Tree, member: Member) -> bool:
+    traced = tree.find(member.path)
+    return traced is not None and any(each.type in SERVER_TYPES for each in traced.walk())
 
 
 def _verdict(harms: Sequence[Harm]) -> tuple[Change, bool, tuple[str, ...]]:

@@ -3,32 +3,35 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from overcloudctl.errors import InputError
 from overcloudctl.model.definition import Definition
 from overcloudctl.model.observation import Observation
-from overcloudctl.model.registry import Registry
-from overcloudctl.model.roles import Member, Node, discover_roles
-from overcloudctl.model.stack import Resource
+from overcloudctl.model.roles import Member, Node
+from overcloudctl.model.stack import Resource, ResourcePath
 from overcloudctl.planning.membership import Membership
 from overcloudctl.planning.protection import REPLACED_BY, SERVER_TYPES
-from overcloudctl.planning.tree import Tree
+from overcloudctl.planning.tree import MAX_DEPTH, Tree
+
+LINEAGE = "its lineage"
+"""Stands, among the properties that a write set out to change, for the types that lead to it."""
 
 
-def protected_branches(definition: Definition, stack_name: str) -> dict[str, int]:
+def protected_branches(
+    definition: Definition, stack_name: str, members: Mapping[str, Sequence[int]]
+) -> dict[str, int]:
     """Each root resource with something protected inside, and the depth of listing that shows it.
 
     Heat loads every nested stack that it lists, so an observation asks for no more than this.
     """
-    roles = discover_roles(definition.template)
-    branches = dict.fromkeys(roles, 0)
-    for resource in Tree(definition, stack_name, {role: [0] for role in roles}).walk():
+    branches = dict.fromkeys(members, 0)
+    for resource in Tree(definition, stack_name, members).walk():
         if len(resource.path) > 1 and resource.type in REPLACED_BY:
             depth = len(resource.path) - 2
         elif resource.children is None:
-            depth = len(resource.path) + 2
+            depth = MAX_DEPTH
         else:
             continue
         branches[resource.path[0]] = max(depth, branches.get(resource.path[0], 0))
@@ -50,18 +53,28 @@ class Census:
         indexes = {role: live.indexes(role) for role in live.roles}
         self.tree = Tree(live.definition, live.stack.name, indexes)
 
+    @property
+    def stopped(self) -> bool:
+        """Whether a guard kept the stored definition from some resource."""
+        return "is restricted for resource" in self.live.stack.reason
+
+    def earlier(self, path: ResourcePath) -> Mapping[str, str | None]:
+        """What a resource still has, if a failed write of ours never reached it."""
+        pending, row = self.live.record.pending.get("/".join(path)), self.live.resources.get(path)
+        unreached = pending and row and pending.stamp == row.stamp and not self.live.stack.settled
+        return pending.earlier if pending and unreached else {}
+
+    @cached_property
+    def checked(self) -> frozenset[ResourcePath]:
+        """The nested stacks that a stack check has been through."""
+        rows = self.live.resources.values()
+        return frozenset(each.path[:-1] for each in rows if each.status.action == "CHECK")
+
     @cached_property
     def protected(self) -> list[tuple[Resource, str]]:
         """Each live resource of a protected type, with that type."""
-        registry = Registry.of(self.live.definition.environment)
-        found = []
-        for path, resource in self.live.resources.items():
-            traced = self.tree.find(path)
-            # A failed update can leave resources that the stored definition no longer describes.
-            types = (traced.type if traced else "", registry.chain(resource.type, path[-1])[-1])
-            if resource.nested is None and (known := [t for t in types if t in REPLACED_BY]):
-                found.append((resource, known[0]))
-        return found
+        typed = ((each, self._type_of(each)) for each in self.live.resources.values())
+        return [(each, name) for each, name in typed if name in REPLACED_BY and not each.nested]
 
     @cached_property
     def servers(self) -> Mapping[Member, list[Resource]]:
@@ -112,6 +125,14 @@ class Census:
             advice = "Name a node by hostname, server id or Role/index, as in `node list`."
             raise InputError("\n".join([*problems, f"{advice} Nothing was sent."]))
         return list(nodes.values())
+
+    def _type_of(self, row: Resource) -> str:
+        """A failed update can leave resources that the stored definition no longer describes."""
+        if lineage := self.earlier(row.path).get(LINEAGE):
+            return lineage.rpartition(" > ")[2]
+        if (traced := self.tree.find(row.path)) and traced.chain[0] == row.type:
+            return traced.type
+        return self.tree.registry.chain(row.type, row.path[-1])[-1]
 
 
 def _aliases(node: Node) -> set[str]:

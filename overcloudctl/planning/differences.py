@@ -32,7 +32,11 @@ def parameter_changes(
 def mapping_changes(
     old: Definition, new: Definition, sources: Mapping[str, str]
 ) -> Iterator[SettingChange]:
-    before, after = old.environment.mappings, new.environment.mappings
+    """Rules for single resources count too, as ``resources/<path>/<type or kind of rule>``."""
+    before, after = (
+        {**each.environment.mappings, **dict(_leaves(each.environment.resources, "resources"))}
+        for each in (old, new)
+    )
     for name in sorted({*before, *after}):
         if before.get(name) != after.get(name):
             yield SettingChange(name, before.get(name), after.get(name), sources.get(name, ""))
@@ -61,3 +65,11 @@ def masked(value: Any, definition: Definition) -> Any:
             for key, each in value.items()
         }
     return [masked(each, definition) for each in value] if isinstance(value, list) else value
+
+
+def _leaves(rules: Mapping[str, Any], trail: str) -> Iterator[tuple[str, Any]]:
+    for name, value in rules.items():
+        if isinstance(value, Mapping):
+            yield from _leaves(value, f"{trail}/{name}")
+        elif value:
+            yield f"{trail}/{name}", value

@@ -8,33 +8,36 @@ node's entry from a map of all nodes, so that leaving them alone would raise fal
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from overcloudctl.planning.terms import Unknown, known
+from overcloudctl.planning.terms import Drift, Unknown, known
 
-LEFT_TO_HEAT = frozenset(
-    (
-        "digest",
-        "filter",
-        "list_concat_unique",
-        "make_url",
-        "map_replace",
-        "repeat",
-        "yaql",
-        "resource_facade",
-        "str_replace_strict",
-        "str_replace_vstrict",
-    )
+LEFT_TO_HEAT = (
+    "digest",
+    "filter",
+    "list_concat_unique",
+    "make_url",
+    "map_replace",
+    "repeat",
+    "yaql",
 )
 
+EMPTY: Mapping[str, Any] = {"string": "", "number": 0, "boolean": False, "json": {}, "list": []}
+"""What a parameter of each type gets from a parent that passes null. It is not the default."""
+
 _TRUE = ("1", "t", "true", "on", "y", "yes")
+_IMPURE_YAQL = re.compile(r"\b(now|random)\s*\(")
 
 
 def apply(name: str, arguments: Any) -> Any:
     """The function's result, or an Unknown. A call that is malformed is Heat's to reject."""
+    if name == "yaql" and isinstance(arguments, dict):
+        impure = _IMPURE_YAQL.search(str(arguments.get("expression")))
+        return Unknown(name, arguments, Drift.POSSIBLE if impure else Drift.NONE)
     try:
-        return FUNCTIONS[name](arguments)
+        return (FUNCTIONS.get(name) or LOGIC[name])(arguments)
     except (LookupError, TypeError, ValueError, AttributeError):
         return Unknown(name, arguments)
 
@@ -45,10 +48,15 @@ def select(term: Any, path: Sequence[Any], missing: Any) -> Any:
         if isinstance(term, Unknown) or not known(key):
             return Unknown("select", [term, list(path[depth:])])
         try:
-            term = term[int(key) if isinstance(term, list) else key]
+            term = term[int(key) if isinstance(term, list | str) else key]
         except (LookupError, TypeError, ValueError):
             return missing
     return term
+
+
+def kind_of(type_name: str) -> str:
+    """A parameter's type, in either of the spellings that HOT and CloudFormation use."""
+    return type_name.lower().replace("_", "").removeprefix("commadelimited")
 
 
 def as_declared(term: Any, type_name: str) -> Any:
@@ -56,20 +64,30 @@ def as_declared(term: Any, type_name: str) -> Any:
     if term is None or isinstance(term, Unknown):
         return term
     try:
-        match type_name.lower().replace("_", ""):
+        match kind_of(type_name):
             case "string" if not isinstance(term, dict | list):
                 return str(term)
             case "number" | "json" if isinstance(term, str):
-                return json.loads(term)
+                return json.loads(term) if term else term
             case "boolean":
-                return str(term).lower() in _TRUE
-            case "commadelimitedlist" if isinstance(term, str):
+                return str(term).strip().lower() in _TRUE
+            case "list" if isinstance(term, str):
                 return term.split(",") if term else []
-            case "commadelimitedlist":
-                return [each if isinstance(each, Unknown) else _text(each) for each in term]
+            case "list":
+                return [str(each) if known(each) else each for each in term]
     except (TypeError, ValueError):
         return Unknown(type_name, term)
     return term
+
+
+def as_passed(term: Any, type_name: str) -> Any:
+    """A property of a nested stack, as the parameter of that name receives it."""
+    kind = kind_of(type_name)
+    if term is None:
+        return EMPTY.get(kind)
+    if kind == "list" and isinstance(term, list) and all(isinstance(i, str | None) for i in term):
+        term = ",".join(each or "" for each in term)  # so an item with a comma becomes two
+    return as_declared(term, type_name)
 
 
 def with_index(term: Any, variable: str, index: str) -> Any:
@@ -78,6 +96,8 @@ def with_index(term: Any, variable: str, index: str) -> Any:
         return {key: with_index(each, variable, index) for key, each in term.items()}
     if isinstance(term, list):
         return [with_index(each, variable, index) for each in term]
+    if isinstance(term, Unknown) and not term.is_id:
+        return Unknown(term.name, [term.arguments, variable, index], term.drift)
     return term.replace(variable, index) if isinstance(term, str) else term
 
 
@@ -136,15 +156,21 @@ def _any(terms: Any) -> bool:
     return True in terms or any(_whole(terms))
 
 
-FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+LOGIC: dict[str, Callable[[Any], Any]] = {
     "and": _all,
     "or": _any,
     "not": lambda term: not _whole(term),
     "equals": lambda pair: _whole(pair)[0] == pair[1],
+}
+"""These are functions in a condition only. Anywhere else they are plain data."""
+
+FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "contains": lambda pair: _whole(pair)[0] in pair[1],
     "list_concat": _flattened,
     "list_join": _list_join,
     "map_merge": _map_merge,
     "str_replace": _str_replace,
+    "str_replace_strict": _str_replace,
+    "str_replace_vstrict": _str_replace,
     "str_split": _str_split,
 }

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 from overcloudctl.model.plan import Change, Plan
 from overcloudctl.model.registry import RESOURCE_RULES, rules_within
-from overcloudctl.model.roles import Node
 from overcloudctl.model.stack import ResourcePath
 
 Rule: TypeAlias = tuple[ResourcePath, str, tuple[str, ...]]
@@ -17,20 +16,21 @@ Rule: TypeAlias = tuple[ResourcePath, str, tuple[str, ...]]
 
 @dataclass(frozen=True)
 class LiveServer:
-    node: Node
+    names: tuple[str, ...]
+    """As a plan names it: by its node, or by its path if it is in no role. The last is unique."""
     path: ResourcePath
     changes_in_place: bool
 
 
 def guards(servers: Iterable[LiveServer], plan: Plan, released: Collection[str]) -> Iterator[Rule]:
     """Forbid all that the approved ``plan`` does not foresee, but on the nodes in ``released``."""
-    planned = {each.member: each.change for each in plan.nodes}
+    planned = {each.names[-1]: each.change for each in plan.changes}
     unguarded = {name.casefold() for name in released}
     for server in servers:
-        node, change = server.node, planned.get(server.node.member)
+        change = planned.get(server.names[-1])
         if change and change.harm >= Change.REPLACE.harm:
             continue
-        if unguarded & {node.name.casefold(), str(node.member).casefold()}:
+        if any(name.casefold() in unguarded for name in server.names):
             continue
         # A guard on the server does not stop the replacement of a stack that holds it.
         for depth in range(1, len(server.path)):

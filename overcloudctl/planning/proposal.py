@@ -12,14 +12,16 @@ from overcloudctl.errors import Problem
 from overcloudctl.model.definition import Definition, Environment
 from overcloudctl.model.plan import Plan
 from overcloudctl.model.record import Record
+from overcloudctl.model.registry import RESOURCE_RULES
 from overcloudctl.model.roles import Role, discover_roles
 from overcloudctl.planning import casualties, differences
 from overcloudctl.planning.census import Census
 from overcloudctl.planning.comparison import Comparison
 from overcloudctl.planning.guards import LiveServer
 from overcloudctl.planning.membership import Membership
+from overcloudctl.planning.protection import NOVA_SERVER, SERVER_TYPES
 from overcloudctl.planning.terms import Input
-from overcloudctl.planning.tree import Tree
+from overcloudctl.planning.tree import ROOT_KEY, Tree
 
 IDENTIFIERS = ("DeployIdentifier", "UpdateIdentifier", "StackAction", "RootStackName")
 """The parameters that the command sets itself, wherever a template declares them."""
@@ -56,19 +58,23 @@ class Proposal:
 def propose(stack_name: str, intent: Intent, census: Census | None) -> Proposal:
     roles = discover_roles(intent.definition.template)
     new = _steered(intent, roles)
-    tree = Tree(new, stack_name, {role: intent.memberships[role].indexes for role in roles})
+    members = {role: intent.memberships[role].indexes for role in roles}
     old = _as_it_stands(census) if census else NOTHING
     machinery = {*IDENTIFIERS, *(role.policies_parameter for role in roles.values())}
-    parameters = tuple(differences.parameter_changes(old, new, intent.sources))
+    sources = {**dict.fromkeys(filter(None, machinery), "this command"), **intent.sources}
+    parameters = tuple(differences.parameter_changes(old, new, sources))
     plan = Plan(
         stack_name,
         creates=census is None,
-        nodes=tuple(casualties.additions(tree, census.nodes if census else {}, intent.why)),
+        nodes=tuple(
+            casualties.additions(
+                Tree(new, stack_name, members), census.nodes if census else {}, intent.why
+            )
+        ),
         parameters=tuple(each for each in parameters if each.name not in machinery),
     )
-    record = replace(
-        intent.record, counts={role: intent.memberships[role].size for role in roles}, pending={}
-    )
+    counts = {role: len(indexes) for role, indexes in members.items()}
+    record = replace(intent.record, counts=counts, pending={})
     proposal = Proposal(plan, new, record, whole=intent.root is not None)
     if census is None:
         return proposal
@@ -79,9 +85,8 @@ def propose(stack_name: str, intent: Intent, census: Census | None) -> Proposal:
         files=tuple(differences.file_changes(old, new, intent.root, in_use) if intent.root else ()),
         unfinished=not census.live.stack.settled,
     )
-    pending = census.live.record.pending if plan.unfinished else {}
-    changed = _changed_inputs(replace(plan, parameters=parameters), intent.root, tree.root.key)
-    comparison = Comparison(census.tree, tree, census.live.resources, changed, pending)
+    changed = _changed_inputs(replace(plan, parameters=parameters), intent.root)
+    comparison = Comparison(census, new, members, changed)
     return _with_casualties(replace(proposal, plan=plan), census, comparison, intent.why)
 
 
@@ -102,31 +107,40 @@ def _steered(intent: Intent, roles: Mapping[str, Role]) -> Definition:
         values[str(role.count_parameter)] = membership.size
         if role.policies_parameter:
             values[role.policies_parameter] = membership.removal_policies
-    return identified(intent.definition, intent.identifiers).with_values(values)
+    steered = identified(intent.definition, intent.identifiers).with_values(values)
+    return _with_rules(steered, intent.record.own_rules)
 
 
 def _as_it_stands(census: Census) -> Definition:
-    """The live definition, with true counts in place of the last attempted ones."""
+    """The live definition without our guards, and with true counts for the last attempted ones."""
+    live = census.live
     counts = {
         role.count_parameter: census.memberships[role.name].size
-        for role in census.live.roles.values()
+        for role in live.roles.values()
         if role.count_parameter
     }
-    return census.live.definition.with_values(counts)
+    definition = live.definition.with_values(counts)
+    return _with_rules(definition, live.record.own_rules) if live.record.token else definition
 
 
-def _changed_inputs(plan: Plan, root: str | None, root_key: str) -> dict[Input, str]:
+def _with_rules(definition: Definition, rules: Mapping[str, Any]) -> Definition:
+    return replace(definition, environment=replace(definition.environment, resources=rules))
+
+
+def _changed_inputs(plan: Plan, root: str | None) -> dict[Input, str]:
     changed = {}
     for each in plan.parameters:
         verb = "changed" if each.certain else "is hidden, and may have changed"
         changed[Input("parameter", each.name)] = f"{each.name} {verb} ({each.source})"
     for each in plan.registry:
         target = f"now maps to {each.after}" if each.after else "is no longer mapped"
-        changed[Input("mapping", each.name)] = f"{each.name} {target}"
+        type_name = each.name.rpartition("/")[2]
+        if type_name not in RESOURCE_RULES:
+            changed[Input("mapping", type_name)] = f"{each.name} {target}"
     for file in plan.files:
         if file.change == "edit":
             changed[Input("file", file.name)] = f"{file.name} changed"
-            key = root_key if file.name == root else file.name
+            key = ROOT_KEY if file.name == root else file.name
             changed[Input("template", key)] = f"{file.name} changed"
     return changed
 
@@ -136,16 +150,21 @@ def _with_casualties(
 ) -> Proposal:
     nodes = (*casualties.node_changes(census, comparison, why), *proposal.plan.nodes)
     order = list(dict.fromkeys((*comparison.new.members, *census.live.roles)))
+    nodes_at = {node.member.path: node for node in census.nodes.values()}
     servers, warnings = [], []
-    for member, rows in census.servers.items():
-        node = census.nodes[member]
-        for row in (each for each in rows if each.came_up):
-            changes = comparison.differences(row.path)
-            servers.append(LiveServer(node, row.path, changes_in_place=bool(changes)))
-            if "networks" in changes and not comparison.harms(row.path):
-                causes = ", ".join(changes["networks"].causes)
-                message = f"{node.name} may have its interfaces detached and attached: {causes}."
-                warnings.append(Problem(message, warning=True))
+    for row, type_name in census.protected:
+        if type_name not in SERVER_TYPES or not row.came_up:
+            continue
+        node = nodes_at.get(row.path[:2])
+        names = (node.name, str(node.member)) if node else ("/".join(row.path),)
+        changes = comparison.differences(row.path)
+        # Only Nova rebuilds. And of a server that cannot be traced, we cannot say what changes.
+        untouched = type_name == NOVA_SERVER and not changes and comparison.new.find(row.path)
+        servers.append(LiveServer(names, row.path, changes_in_place=not untouched))
+        if "networks" in changes and not comparison.harms(row.path):
+            causes = ", ".join(changes["networks"].causes)
+            message = f"{names[0]} may have its interfaces detached and attached: {causes}."
+            warnings.append(Problem(message, warning=True))
     return replace(
         proposal,
         plan=replace(

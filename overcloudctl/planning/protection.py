@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from overcloudctl.model.plan import Change
@@ -32,13 +32,23 @@ REPLACED_BY: Mapping[str, frozenset[str]] = {
 """Each protected type, with the properties that Heat cannot update in place."""
 
 DEFAULTS: Mapping[str, Mapping[str, Any]] = {
-    NOVA_SERVER: {"security_groups": [], "user_data_format": "HEAT_CFNTOOLS", "personality": {}},
+    NOVA_SERVER: {
+        "personality": {},
+        "security_groups": [],
+        "user_data": "",
+        "user_data_format": "HEAT_CFNTOOLS",
+    },
+    PORT: {"fixed_ips": []},
+    GROUP_TYPE: {"index_var": "%index%"},
     "OS::Neutron::Subnet": {"ip_version": 4},
     "OS::Heat::RandomString": {
         "length": 32,
         "character_classes": [{"class": "lettersdigits", "min": 1}],
     },
     "OS::Cinder::Volume": {"multiattach": False},
+    "OS::Heat::MultipartMime": {"parts": [], "group": "Heat::Ungrouped"},
+    "OS::Heat::SoftwareConfig": {"group": "Heat::Ungrouped"},
+    "OS::Heat::StructuredConfig": {"group": "Heat::Ungrouped"},
 }
 """So that writing a default out is no change."""
 
@@ -52,10 +62,25 @@ CONFIG_TYPES = (
 
 KEEP_THEIR_ID = ("OS::Heat::None", "OS::Heat::Value", "OS::Neutron::SecurityGroup")
 
+ALWAYS_REPLACED = ("OS::Heat::UpdateWaitConditionHandle",)
+
+ATTRIBUTE_SOURCES: Mapping[str, Mapping[str, tuple[str, ...]]] = {
+    NOVA_SERVER: {
+        "name": ("name",),
+        **dict.fromkeys(("addresses", "first_address", "networks"), ("networks",)),
+    },
+    PORT: dict.fromkeys(("fixed_ips", "mac_address", "subnets"), ("fixed_ips", "value_specs")),
+    "OS::Neutron::Net": {"name": ("name",)},
+    "OS::Neutron::Subnet": {"name": ("name",), "cidr": (), "gateway_ip": ("gateway_ip",)},
+}
+"""The only properties that change an attribute in place. Any other attribute may reflect any."""
+
 PLAIN_NAMES = ("image", "flavor", "key_name", "availability_zone")
 """Properties whose values are safe to keep in the stack's record."""
 
-_SERVER_POLICIES = {"user_data": "REPLACE", "image": "REBUILD", "flavor": "RESIZE"}
+SERVER_POLICIES = {"user_data": "REPLACE", "image": "REBUILD", "flavor": "RESIZE"}
+"""The properties whose cost a ``<name>_update_policy`` decides, with its default."""
+
 _POLICY_CHANGES = {
     "IGNORE": None,
     "RESIZE": Change.RESIZE,
@@ -64,15 +89,12 @@ _POLICY_CHANGES = {
 }
 
 
-def cost(type_name: str, name: str, new_property: Callable[[str], Any]) -> Change | None:
+def cost(type_name: str, name: str, policy: Any = None) -> Change | None:
     """What a change to one property does. For a type that we do not know, assume the worst."""
-    if type_name == NOVA_SERVER and name in _SERVER_POLICIES:
-        policy = new_property(f"{name}_update_policy") or _SERVER_POLICIES[name]
-        return _POLICY_CHANGES.get(str(policy), Change.REPLACE)
+    if type_name == NOVA_SERVER and name in SERVER_POLICIES:
+        return _POLICY_CHANGES.get(str(policy or SERVER_POLICIES[name]), Change.REPLACE)
     if type_name == PORT and name == "fixed_ips":
         return Change.REPLACE  # Neutron keeps the port, but the address was the point of it
     if type_name in REPLACED_BY:
         return Change.REPLACE if name in REPLACED_BY[type_name] else None
-    if type_name == GROUP_TYPE:
-        return Change.REPLACE if name == "index_var" else None
     return None if type_name in KEEP_THEIR_ID else Change.REPLACE

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+ABSENT: Any = ...
+"""No value at all, as of a property that is left out. To Heat that is not the same as null."""
+
 
 class Drift(IntEnum):
     """Whether a value changes from the live stack to the new request."""
@@ -52,4 +55,7 @@ def drift(old: Any, new: Any) -> Drift:
         return max((drift(old[key], new[key]) for key in old), default=Drift.NONE)
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return max(map(drift, old, new), default=Drift.NONE)
-    return Drift.NONE if old == new else Drift.CERTAIN
+    if old != new:
+        return Drift.CERTAIN
+    # 1, 1.0 and true are equal, until something makes text of them.
+    return Drift.NONE if str(old) == str(new) else Drift.POSSIBLE
