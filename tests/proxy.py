@@ -17,7 +17,7 @@ import threading
 import uuid
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
@@ -77,6 +77,13 @@ class Truncate:
     delivered: bool = True
 
 
+@dataclass(frozen=True)
+class Rewrite:
+    """Heat is asked for another path."""
+
+    path: str
+
+
 @dataclass
 class _Rule:
     fault: object
@@ -93,6 +100,8 @@ class Proxy(ThreadingHTTPServer):
         self.endpoint = self.origin + self.heat.path
         self.requests: list[Request] = []
         self.faulted: list[tuple[Request, object]] = []
+        self.in_flight: set[object] = set()
+        """Heat goes on with a request whose sender has been killed."""
         self.tokens: list[str] = []
         """Those that the stand-in for Keystone has issued."""
         self.valid_tokens = {self.heat_token}
@@ -173,26 +182,35 @@ class Proxy(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     server: Proxy
 
+    def handle(self):
+        self.server.in_flight.add(self)
+        try:
+            with suppress(ConnectionError):  # the client was killed, or gave up
+                super().handle()
+        finally:
+            self.server.in_flight.remove(self)
+
     def serve(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = Request(self.command, self.path, body)
         fault = self.server.fault_for(request)
+        if isinstance(fault, Rewrite):
+            request, fault = replace(request, path=fault.path), None
         reply = self._answer(request) if fault is None or fault.delivered else None
-        with suppress(ConnectionError):  # the client was killed, or gave up
-            match fault:
-                case None:
-                    self._send(*reply)
-                case Reply(status, text):
-                    kind = "application/json" if text.startswith("{") else "text/html"
-                    self._send(status, {"Content-Type": kind}, text.encode())
-                case Truncate():
-                    self._send(*reply, upto=len(reply[2]) // 2)
-                case Stall():
-                    self.rfile.read(1)
-                case Reset():
-                    at_once = struct.pack("ii", 1, 0)
-                    self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, at_once)
-                    self.connection.close()
+        match fault:
+            case None:
+                self._send(*reply)
+            case Reply(status, text):
+                kind = "application/json" if text.startswith("{") else "text/html"
+                self._send(status, {"Content-Type": kind}, text.encode())
+            case Truncate():
+                self._send(*reply, upto=len(reply[2]) // 2)
+            case Stall():
+                self.rfile.read(1)
+            case Reset():
+                at_once = struct.pack("ii", 1, 0)
+                self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, at_once)
+                self.connection.close()
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = serve
 

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from overcloudctl.actions.change import TIMEOUT_GRACE, ChangeOptions, conclude
 from overcloudctl.actions.context import Context
 from overcloudctl.actions.observe import observe
-from overcloudctl.actions.submit import deliver
-from overcloudctl.actions.watch import Begun, Watch
+from overcloudctl.actions.submit import start
+from overcloudctl.actions.watch import Watch
 from overcloudctl.model.plan import Change, NodeChange, Plan, ResourceChange
 from overcloudctl.model.progress import Outcome
-from overcloudctl.model.stack import Stack
+from overcloudctl.model.stack import Stack, new_token
 from overcloudctl.planning.census import Census
+
+LOADING = 5.0
+"""Seconds that a slow Heat takes to load a stack, before it begins to delete it."""
 
 
 def plan_delete(context: Context) -> Plan:
@@ -35,17 +40,14 @@ def delete(context: Context, plan: Plan, options: ChangeOptions, yes: bool) -> O
     heat, before = context.heat, context.existing()
     context.operator.show_plan(plan)
     context.confirm("delete", [f"stack {before.name} and all its nodes"], yes)
-    marker = heat.latest_event(before)
-    context.operator.if_interrupted(f"Heat may be deleting. To see: {context.command('status')}")
 
     def begun(seen: Stack) -> bool:
         # A stack that failed to delete before is in a DELETE state already.
-        moved = seen.status != before.status or heat.latest_event(seen) != marker
+        moved = seen.operation != before.operation or seen.status != before.status
         return seen.status.action == "DELETE" and moved
 
-    stack, sends = deliver(context, lambda: heat.delete(before.address), begun, validation=30)
+    send = partial(heat.delete, before.address)
+    operation = start(context, "delete", new_token(), send, begun, LOADING)
     nodes = {each.member: each.name for each in plan.nodes}
-    operation = Begun(stack, "delete", marker, starts=sends)
-    return conclude(
-        Watch(context, operation, nodes, options.timeout_minutes + TIMEOUT_GRACE), options
-    )
+    watch = Watch(context, operation, nodes, options.timeout_minutes + TIMEOUT_GRACE)
+    return conclude(watch, options)

@@ -16,7 +16,10 @@ from overcloudctl.planning.census import Census
 STDERR_LINES = 10
 MOST_EXPLAINED = 5
 
-_CANCELLED = re.compile(r"Stack \w+ cancelled|\w+ aborted|CancelOperation")
+# Nova, too, says "aborted" of a build that failed, and Heat says it of a resource that timed out.
+_CANCELLED = re.compile(
+    r"(Stack [A-Z]+ cancelled|\b[A-Z]+ aborted( \(user triggered cancel\))?)\s*$"
+)
 _GUARDED = "is restricted for resource"
 
 

@@ -1,29 +1,32 @@
 """``update``: a package update, released node by node through Heat's hooks.
 
-All of its state is in Heat's events, so a second run, from any machine, takes up where one stopped.
+All of its state is in Heat, so a second run, from any machine, takes up where one stopped.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from functools import cache
 
-from overcloudctl.actions import change
+from overcloudctl.actions import change, journal
 from overcloudctl.actions.change import ChangeOptions, Planned
 from overcloudctl.actions.context import Context
 from overcloudctl.actions.health_check import check_health
 from overcloudctl.actions.observe import list_nodes, observe
 from overcloudctl.actions.wait import attach
 from overcloudctl.actions.watch import Watch
-from overcloudctl.errors import CloudUnavailable, InputError, OutcomeUnknown
-from overcloudctl.model.progress import UNKNOWN, Outcome, Phase
+from overcloudctl.errors import InputError, OutcomeUnknown, Refused
+from overcloudctl.model.observation import Observation
+from overcloudctl.model.plan import Change, Plan
+from overcloudctl.model.progress import Outcome, Phase
 from overcloudctl.model.roles import Member, Node
+from overcloudctl.model.stack import ResourcePath
 from overcloudctl.planning import rollout
 from overcloudctl.planning.census import Census
 from overcloudctl.planning.intents import narrow_intent
 from overcloudctl.planning.proposal import new_identifier
-
-ROLLING, AT_ONCE = "update", "update --all-at-once"
 
 
 @dataclass(frozen=True)
@@ -38,118 +41,175 @@ class UpdateOptions:
 @dataclass(frozen=True)
 class PlannedUpdate:
     census: Census
-    nodes: Sequence[Node]
-    """In the order of their release."""
+    batches: Sequence[Sequence[Node]]
+    gates: Mapping[Member, ResourcePath]
+    """Where each node is held. Empty if they all go at once."""
     planned: Planned | None
     """None if the update is already under way."""
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [node for batch in self.batches for node in batch]
+
+    @property
+    def plan(self) -> Plan:
+        plan = self.planned.plan if self.planned else Plan(self.census.live.stack.name, False)
+        names = tuple(tuple(node.name for node in batch) for batch in self.batches)
+        return replace(plan, batches=names)
 
 
 def plan_update(context: Context, options: UpdateOptions) -> PlannedUpdate:
     if options.interactive and not context.operator.present:
         raise InputError("--interactive needs a terminal.")
-    stack = context.existing()
-    live = observe(context.heat, stack)
-    census, latest = Census(live), context.history.latest()
-    # If a run was killed after its last release, Heat has finished without it.
-    unseen = latest and latest.key == stack.operation and latest.result == UNKNOWN
-    ours = live.record.command in (ROLLING, AT_ONCE) and live.record.token == stack.token
-    resumes = ours and (stack.status == "UPDATE_IN_PROGRESS" or (stack.settled and unseen))
+    live = observe(context.heat, context.existing())
+    census, resumes = Census(live), _is_under_way(context, live)
     if not resumes:
         context.idle()
-    facts = {node.member: node for node in list_nodes(context.heat, live)}
-    nodes = [facts[member] for member in rollout.updatable(census, options.role_order)]
+    members = rollout.updatable(census, options.role_order)
     if resumes:
-        return PlannedUpdate(census, nodes, None)
-    identifier = new_identifier()
-    identifiers = dict.fromkeys(("UpdateIdentifier", "DeployIdentifier"), identifier)
-    intent = narrow_intent(census, {}, {**identifiers, "StackAction": "UPDATE"})
-    command = AT_ONCE if options.all_at_once else ROLLING
-    return PlannedUpdate(census, nodes, change.plan_change(context, command, intent, census))
+        planned = None
+        gates = rollout.gates_in_use(census) if live.record.command == rollout.ROLLING else {}
+        members = [member for member in members if member in gates or not gates]
+    else:
+        planned = _plan(context, census, options)
+        # A node that Heat makes anew has nothing to update.
+        new = {each.member for each in planned.plan.nodes if each.change is Change.REPLACE}
+        members = [member for member in members if member not in new]
+        gates = {} if options.all_at_once else _free_gates(context, census, members)
+    size = len(members) if options.all_at_once else options.batch_size
+    facts = {node.member: node for node in list_nodes(context.heat, live)}
+    batches = rollout.batches(members, size) if gates else [members]
+    return PlannedUpdate(census, [[facts[m] for m in batch] for batch in batches], gates, planned)
 
 
 def update(
     context: Context, work: PlannedUpdate, options: UpdateOptions, how: ChangeOptions
 ) -> Outcome:
     if planned := work.planned:
-        change.approve(context, planned, how)
-        hooks = [] if options.all_at_once else rollout.hooks([n.member for n in work.nodes])
-        watch, paused = change.begin(context, planned, how, hooks), bool(hooks)
+        shown = replace(planned, proposal=replace(planned.proposal, plan=work.plan))
+        change.approve(context, shown, how)
+        watch = change.begin(context, planned, how, rollout.hooks(work.gates.values()))
     else:
-        context.operator.tell("Taking up the update that is under way.")
+        started = work.census.live.stack.started
+        context.operator.tell(f"Taking up the update that began at {started.isoformat()}.")
         watch = attach(context, work.census, how.timeout_minutes)
-        paused = work.census.live.record.command == ROLLING
-    if paused:
+    if work.gates:
         _Rollout(context, watch, work, options).run()
+    if not how.wait:
+        journal.amend(context, replace(watch.entry, detached=True))
     outcome = change.conclude(watch, how)
-    if options.health_check and not paused:
+    if options.health_check and not work.gates:
         check_health(context, options.health_check, work.nodes, watch.seconds_left)
     return outcome
+
+
+def _is_under_way(context: Context, live: Observation) -> bool:
+    stack, record = live.stack, live.record
+    if record.command not in (rollout.ROLLING, rollout.AT_ONCE) or record.token != stack.token:
+        return False
+    # If a run was cut off after its last release, Heat has finished without it.
+    unseen = journal.unfinished(context)
+    cut_off = unseen is not None and unseen.is_on(stack) and not unseen.detached
+    return stack.status == "UPDATE_IN_PROGRESS" or (stack.settled and cut_off)
+
+
+def _plan(context: Context, census: Census, options: UpdateOptions) -> Planned:
+    identifiers = dict.fromkeys(("UpdateIdentifier", "DeployIdentifier"), new_identifier())
+    intent = narrow_intent(census, {}, {**identifiers, "StackAction": "UPDATE"})
+    command = rollout.AT_ONCE if options.all_at_once else rollout.ROLLING
+    return change.plan_change(context, command, intent, census)
+
+
+def _free_gates(
+    context: Context, census: Census, members: Sequence[Member]
+) -> dict[Member, ResourcePath]:
+    """For each node, a place to hold it at which no earlier update is still waiting."""
+    live, events_in = census.live, cache(context.heat.events_in)
+    # Without a timeout of its own, a stack has Heat's one hour.
+    expired = datetime.now(UTC) - timedelta(minutes=live.stack.timeout_minutes or 60)
+
+    def free_gate(member: Member) -> ResourcePath:
+        taken = {}
+        for gate in rollout.possible_gates(census, member):
+            pause = rollout.standing_pause(events_in(_owner(live, gate)), gate[-1])
+            if pause is None:
+                return gate
+            taken[gate] = pause.time
+        oldest = min(taken, key=taken.__getitem__)
+        if taken[oldest] < expired:  # its worker died with its engine, and so said nothing
+            return oldest
+        raise Refused(
+            f"Refused: {len(taken)} earlier updates that did not finish still wait at every place "
+            f"where {census.nodes[member].name} can be held. Nothing was sent.\n"
+            "Run it again once the first of them has timed out in Heat, or use --all-at-once."
+        )
+
+    return {member: free_gate(member) for member in members}
+
+
+def _owner(live: Observation, path: ResourcePath) -> str:
+    """The address of the stack that holds a member, or a resource directly inside one."""
+    return str(live.resources[path[:-1]].nested)
 
 
 class _Rollout:
     def __init__(
         self, context: Context, watch: Watch, work: PlannedUpdate, options: UpdateOptions
     ) -> None:
-        self._context, self._watch, self._options = context, watch, options
-        self._nodes = {node.member: node for node in work.nodes}
-        self._stacks = {m: str(row.nested) for m, row in work.census.live.members.items()}
-        self._resumed = work.planned is None
-        self._released: list[Member] = []
-        watch.take_over_hooks()
+        self._context, self._watch, self._work, self._options = context, watch, work, options
+        watch.gates = frozenset(work.gates.values())
+        watch.take_over_gates()
 
     def run(self) -> None:
-        if self._resumed:
-            self._watch.poll()
-            begun = [m for m in self._nodes if self._step(m)[0] in (Phase.WORKING, Phase.DONE)]
-            if begun:  # the run that released them may not have lived to check them
-                self._update(begun)
-        waiting = [member for member in self._nodes if member not in self._released]
-        size = len(waiting) if self._options.all_at_once else self._options.batch_size
-        for batch in rollout.batches(waiting, size):
-            self._announce(batch)
-            self._update(batch)
+        released = [] if self._work.planned else self._released_earlier()
+        if released:  # the run that released them may not have lived to check them
+            self._update(released)
+        skipped = {node.member for node in released}
+        for batch in self._work.batches:
+            if waiting := [node for node in batch if node.member not in skipped]:
+                self._announce(waiting)
+                self._update(waiting)
 
-    def _announce(self, batch: list[Member]) -> None:
-        names, operator = ", ".join(self._nodes[m].name for m in batch), self._context.operator
+    def _released_earlier(self) -> list[Node]:
+        self._watch.poll()
+        begun = (Phase.WORKING, Phase.DONE)
+        return [node for node in self._work.nodes if self._state(node.member).phase in begun]
+
+    def _announce(self, batch: Sequence[Node]) -> None:
+        names, operator = ", ".join(node.name for node in batch), self._context.operator
         if not self._options.interactive:
             operator.tell(f"Updating {names}.")
         elif operator.ask(f"Update {names}? [y/N]").lower() not in ("y", "yes"):
             raise OutcomeUnknown(f"The update is paused.{self._context.ways_on()}")
 
-    def _update(self, batch: list[Member]) -> None:
-        watch, unfinished = self._watch, set(batch)
-        self._released += batch
-        while unfinished and watch.poll():
-            # A worker left over from a cancelled update can make a node pause a second time.
-            unfinished |= {
-                m for m in self._released if watch.timeline.nodes[m].phase is Phase.PAUSED
-            }
-            unfinished = {member for member in unfinished if not self._advance(member)}
-            if unfinished:
-                watch.rest()
+    def _update(self, batch: Sequence[Node]) -> None:
+        watch, unfinished = self._watch, [node.member for node in batch]
+        while watch.poll() and (unfinished := [m for m in unfinished if not self._advance(m)]):
+            watch.rest()
+        watch.poll()  # the last look is older than the batch's end
         if not watch.stack.status.running and not watch.stack.settled:
             watch.finish()
-        if self._options.health_check:
-            nodes = [self._nodes[member] for member in batch]
-            check_health(self._context, self._options.health_check, nodes, watch.seconds_left)
+        if command := self._options.health_check:
+            ways_on = f"\nNo further node is released.{self._context.ways_on()}"
+            check_health(self._context, command, batch, watch.seconds_left, ways_on)
 
     def _advance(self, member: Member) -> bool:
-        """Release the node if it is paused, and say whether its update is done."""
-        phase, hook = self._step(member)
-        if phase is Phase.PAUSED:
-            try:
-                self._context.heat.release(self._stacks[member], rollout.UPDATE_STEP, hook)
-            except CloudUnavailable as error:
-                self._watch.bear(error)
-        return phase is Phase.DONE
+        """Release the node if it is held, and say whether its update is done."""
+        state, gate = self._state(member), self._work.gates[member]
+        if state.phase is Phase.PAUSED:
+            owner = _owner(self._work.census.live, gate)
+            self._watch.attempt(lambda: self._context.heat.release(owner, gate[-1], state.hook))
+        return state.phase is Phase.DONE
 
-    def _step(self, member: Member) -> tuple[Phase, str]:
-        """How far the node's update is, and the hook that it paused at."""
-        if self._watch.timeline.nodes[member].phase is Phase.DONE:
-            return Phase.DONE, ""
-        while True:
-            try:
-                events = self._context.heat.events_of(self._stacks[member], rollout.UPDATE_STEP)
-                return rollout.step_state(events, self._watch.stack.started)
-            except CloudUnavailable as error:
-                self._watch.bear(error)
+    def _state(self, member: Member) -> rollout.NodeState:
+        """From the node's own events: the tree's listing can miss one that is committed late."""
+        live, gate, watch = self._work.census.live, self._work.gates[member], self._watch
+
+        def read() -> rollout.NodeState:
+            paths = dict.fromkeys((gate, member.path))
+            events = {p: self._context.heat.events_of(_owner(live, p), p[-1]) for p in paths}
+            return rollout.node_state(events[gate], events[member.path], watch.stack.started)
+
+        while (state := watch.attempt(read)) is None:
+            watch.rest()
+        return state

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+import shlex
 import time
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import TypeVar
 
+from overcloudctl.actions import journal
 from overcloudctl.actions.context import Context
 from overcloudctl.actions.failures import explain_failure
 from overcloudctl.actions.timeline import Timeline
-from overcloudctl.errors import CloudUnavailable, InputError, OperationFailed, OutcomeUnknown
-from overcloudctl.model.progress import Operation, Outcome, Progress
+from overcloudctl.errors import CloudUnavailable, OperationFailed, OutcomeUnknown, OvercloudError
+from overcloudctl.model.progress import SUPERSEDED, Outcome, Progress
 from overcloudctl.model.roles import Member
-from overcloudctl.model.stack import Event, Stack
-from overcloudctl.planning.rollout import UPDATE_STEP
+from overcloudctl.model.stack import Event, ResourcePath, Stack
 
-SUPERSEDED = "superseded"
+T = TypeVar("T")
+
 PATIENCE = 600.0
 """Seconds without contact, after which the outcome is given up as unknown."""
 SHORT_OPERATION = 60.0
 """For this long, poll briskly. After it, two requests every two seconds."""
+LATEST_COPY = timedelta(minutes=5)
+"""How long after one copy of a request Heat might still begin on another."""
 
 
 @dataclass(frozen=True)
@@ -30,34 +35,32 @@ class Begun:
     stack: Stack
     command: str
     marker: str | None
-    """The id of the last event that is not the operation's own."""
+    """The id of the last event that is not to be followed."""
     starts: int = 1
-    """How many starts after the marker are ours."""
+    """How many starts after the marker may be ours."""
     sizes: Mapping[str, int] = field(default_factory=dict)
+    """Every role, with the number of nodes that it is to have."""
 
 
 class Watch:
     def __init__(
         self, context: Context, begun: Begun, nodes: Mapping[Member, str], minutes: float
     ) -> None:
-        self._context, self._begun, self._marker = context, begun, begun.marker
-        self._began = self._last_contact = time.monotonic()
+        self._context, self._begun = context, begun
+        self._began = self._epoch = time.monotonic()
         self._deadline = self._began + minutes * 60
-        self._ended: Event | None = None
+        self._out_of_contact_since: float | None = None
+        self._command_to_reattach = "wait"
         self.stack = begun.stack
-        self.timeline = Timeline(begun.stack, nodes)
-        self._releases_hooks = False
-        self._entry = Operation(
-            begun.stack.operation, begun.command, begun.stack.started.isoformat()
-        )
-        known = {each.key: each for each in context.history.load()}
-        self._entry = known.get(self._entry.key, self._entry)
-        self._remember(self._entry)
+        self.timeline = Timeline(begun.stack, begun.sizes, nodes, begun.marker)
+        self.gates: frozenset[ResourcePath] = frozenset()
+        """Where a rolling update holds its nodes, so that a pause there is no news."""
         context.operator.if_interrupted(f"The operation goes on in Heat. {self._to_reattach}")
+        self.entry = journal.begun(context, begun.stack, begun.command)
 
-    def take_over_hooks(self) -> None:
-        """The caller releases the nodes' update steps, so their pauses are no news."""
-        self._releases_hooks = True
+    def take_over_gates(self) -> None:
+        """From now on the operation gets no further unless the caller releases its nodes."""
+        self._command_to_reattach = "update"
         self._context.operator.if_interrupted(
             f"Heat finishes the nodes that were released, and holds the rest. {self._to_reattach}"
         )
@@ -71,94 +74,92 @@ class Watch:
         while self.poll():
             self.rest()
         progress, status = self._progress(), self.stack.status
-        self._record(status, progress)
-        if status.action == "ROLLBACK" or not status.complete:
-            raise OperationFailed(explain_failure(self._context, self.stack))
+        journal.ended(self._context, self.entry, status, progress)
         self._context.operator.if_interrupted(f"The operation had ended as {status}.")
+        if not status.succeeded:
+            raise OperationFailed(explain_failure(self._context, self.stack))
         return Outcome(self.stack.name, status, progress, self._begun.sizes)
 
     def poll(self) -> bool:
         """Look once, and say whether the operation may still be running."""
         heat = self._context.heat
-        try:
-            # In this order, the events reach at least as far as the status that we go by.
-            stack = heat.show(self.stack.address)
-            events = heat.events(stack.address, self._marker)
-        except (CloudUnavailable, InputError) as error:
-            self.bear(error)
+        # In this order, the events reach at least as far as the status that we go by.
+        if (stack := self.attempt(lambda: heat.show(self.stack.address))) is None:
             return True
-        self._last_contact = time.monotonic()
-        self._marker = events[-1].id if events else self._marker
-        for event in self.timeline.add(events):
-            self._notice(event)
+        self._out_of_contact_since = None
+        events = self.attempt(lambda: heat.events(stack.address, self.timeline.marker))
+        fresh = self.timeline.add(events or ())
         self._check_still_ours(stack)
         self.stack = stack
+        self._report_pauses(fresh)
         self._context.operator.show_progress(self._progress())
         return stack.status.running
 
     def rest(self) -> None:
         if self.seconds_left <= 0:
-            raise self._unknown(f"Gave up waiting, with the stack still {self.stack.status}.")
-        time.sleep(0.5 if time.monotonic() - self._began < SHORT_OPERATION else 2.0)
+            raise self._unknown(f"Gave up waiting. The stack was last {self.stack.status}.")
+        interval = 0.5 if time.monotonic() - self._began < SHORT_OPERATION else 2.0
+        time.sleep(max(min(interval, self.seconds_left), 0))
 
-    def bear(self, error: CloudUnavailable | InputError) -> None:
-        """Put up with a failed read, for as long as there is hope."""
-        transient = isinstance(error, CloudUnavailable) and error.transient
-        if not transient or time.monotonic() - self._last_contact > PATIENCE:
-            raise self._unknown(f"Lost contact with Heat. {error}") from None
-        self._context.operator.warn(f"{error}. Still trying.")
+    def attempt(self, request: Callable[[], T]) -> T | None:
+        """Make a request within the deadline. None if it failed, and there is still hope."""
+        try:
+            with self._context.heat.until(self._deadline):
+                return request()
+        except OvercloudError as error:
+            now, since = time.monotonic(), self._out_of_contact_since
+            transient = isinstance(error, CloudUnavailable) and error.transient
+            if not transient or (since is not None and now - since > PATIENCE):
+                raise self._unknown(f"Lost contact with Heat. {error}") from None
+            if since is None:
+                self._out_of_contact_since = now
+                self._context.operator.warn(f"{error}. Still trying.")
+            return None
 
     def _check_still_ours(self, stack: Stack) -> None:
-        ours = self._begun.stack
-        if stack.status.action == "ROLLBACK" and stack.token == ours.token:
+        ours, has_our_token = self._begun.stack, stack.token == self._begun.stack.token
+        if has_our_token and stack.status.action == "ROLLBACK":
             return  # someone cancelled our operation, which has thereby failed
+        # Of a request that we sent twice, Heat may get both copies after all.
+        copy = (
+            self._begun.starts > 1
+            and stack.kind == ours.kind
+            and stack.started - ours.started < LATEST_COPY
+        )
         # Timestamps are whole seconds, so the starts are counted too.
-        resent = self._begun.starts > 1 and stack.token == ours.token
-        same = stack.operation == ours.operation or (resent and stack.status.action != "DELETE")
+        same = stack.operation == ours.operation or copy
         if not same or self.timeline.starts > self._begun.starts:
-            self._record(SUPERSEDED, self._progress())
+            journal.ended(self._context, self.entry, SUPERSEDED)
             raise OutcomeUnknown(
                 f"Another client began an operation on {stack.name}, which superseded this one. "
                 f"The stack is now {stack.status}.\nTo follow it: {self._context.command('wait')}"
             )
 
-    def _notice(self, event: Event) -> None:
-        if event.about_stack and event.stack_name == self.stack.name:
-            self._ended = None if event.status.running else event
-        if not event.paused or (self._releases_hooks and event.resource == UPDATE_STEP):
-            return
-        member = self.timeline.member_of(event)
-        where = f" of {self.timeline.nodes[member].name}" if member else ""
-        hook = event.hook
-        advice = f"openstack stack hook clear --{hook} {event.stack_name} {event.resource}"
-        if event.resource == UPDATE_STEP:
-            advice = self._context.command("update")
-        self._context.operator.warn(
-            f"{event.resource}{where} is paused at a {hook} hook. To release it: {advice}"
-        )
+    def _report_pauses(self, events: Sequence[Event]) -> None:
+        latest = {(event.stack_name, event.resource): event for event in events}
+        for event in latest.values():
+            member = self.timeline.member_of(event)
+            if not event.paused or self.timeline.path_of(event) in self.gates:
+                continue
+            where = f" of {self.timeline.nodes[member].name}" if member else ""
+            signal = [event.stack_name, event.resource, f'--data={{"unset_hook":"{event.hook}"}}']
+            self._context.operator.warn(
+                f"{event.resource}{where} is paused at a {event.hook} hook, and the operation "
+                "waits for it. To release it:\n"
+                f"  openstack stack resource signal {shlex.join(signal)}"
+            )
 
     def _progress(self) -> Progress:
-        if self._ended:
-            seconds = (self._ended.time - self._begun.stack.started).total_seconds()
-            return self.timeline.progress(self.stack, seconds)
-        return self.timeline.progress(self.stack, time.monotonic() - self._began)
-
-    def _record(self, result: str, progress: Progress) -> None:
-        steps = sorted(
-            (*progress.nodes.values(), *progress.others.values()), key=lambda s: -s.seconds
-        )
-        slowest = ", ".join(f"{s.name} ({s.seconds:.0f} s)" for s in steps[:3] if s.seconds)
-        seconds = round(progress.seconds)
-        self._remember(replace(self._entry, result=result, seconds=seconds, slowest=slowest))
-
-    def _remember(self, entry: Operation) -> None:
-        with suppress(InputError):  # a full disk must not pass for the operation's result
-            self._context.history.put(entry)
+        """Its time counts from the operation's start, which can be long before our own."""
+        self._epoch = min(self._epoch, time.monotonic() - self.timeline.seconds)
+        seconds = time.monotonic() - self._epoch
+        if not self.stack.status.running and self.timeline.duration is not None:
+            seconds = self.timeline.duration
+        return self.timeline.progress(self.stack, seconds)
 
     @property
     def _to_reattach(self) -> str:
-        command = "update" if self._releases_hooks else "wait"
-        return f"To re-attach: {self._context.command(command)}"
+        return f"To re-attach: {self._context.command(self._command_to_reattach)}"
 
     def _unknown(self, why: str) -> OutcomeUnknown:
         return OutcomeUnknown(f"{why}\nThe outcome is unknown. {self._to_reattach}")

@@ -17,6 +17,7 @@ from cliff.commandmanager import CommandManager
 from cliff.help import HelpExit
 
 from overcloudctl import errors
+from overcloudctl.cli import usage
 from overcloudctl.cli.global_options import add_global_options, add_os_options
 from overcloudctl.cli.terminal import Terminal
 
@@ -27,6 +28,8 @@ EXIT_CODES = {
     errors.OutcomeUnknown: 4,
     errors.CloudUnavailable: 5,
 }
+NOTHING_WAS_CHANGED = (errors.InputError, errors.Refused, errors.CloudUnavailable)
+"""What their exit codes promise. After a write they no longer can, whoever raises them."""
 
 
 class Terminated(KeyboardInterrupt):
@@ -75,16 +78,19 @@ class Overcloudctl(App):
             self.terminal.error(f"Interrupted. {self.terminal.left_behind or 'Nothing was sent.'}")
             return 128 + (signal.SIGTERM if isinstance(interrupt, Terminated) else signal.SIGINT)
         except errors.OvercloudError as error:
-            self.terminal.error(traceback.format_exc() if self.options.debug else str(error))
-            return next(code for kind, code in EXIT_CODES.items() if isinstance(error, kind))
+            return self._fail(error, traceback.format_exc() if self.options.debug else str(error))
         except (HelpExit, BrokenPipeError):
             raise
         except Exception as error:
             detail = traceback.format_exc() if self.options.debug else f"{error!r} (see --debug)"
-            self.terminal.error(f"overcloudctl has a bug: {detail}\n{self.terminal.left_behind}")
-            return EXIT_CODES[
-                errors.OutcomeUnknown if self.terminal.left_behind else errors.InputError
-            ]
+            return self._fail(errors.InputError(""), f"overcloudctl has a bug: {detail}")
+
+    def _fail(self, error: errors.OvercloudError, message: str) -> int:
+        left_behind = self.terminal.left_behind
+        if left_behind and isinstance(error, NOTHING_WAS_CHANGED):
+            error, message = errors.OutcomeUnknown(), f"{message.rstrip()}\n{left_behind}"
+        self.terminal.error(message)
+        return next(code for kind, code in EXIT_CODES.items() if isinstance(error, kind))
 
     def _wants_help(self, words: list[str]) -> bool:
         return self.options.deferred_help or not words
@@ -98,10 +104,12 @@ class Overcloudctl(App):
             if named is words or not family:
                 close = family or difflib.get_close_matches(" ".join(named[:2]), commands)
                 advice = f"Did you mean: {', '.join(close)}?" if close else "See --help."
-                raise errors.InputError(f"There is no command {' '.join(named[:2])}. {advice}")
+                typed = named[:2] if family else named[:1]  # what follows may be a password
+                message = f"There is no command {' '.join(typed)}. {advice}"
+                raise errors.InputError(usage.without_values(message, words))
         factory, name, arguments = self.command_manager.find_command(words)
         command = factory(self, self.options)
-        return command.run(command.get_parser(f"{self.NAME} {name}").parse_args(arguments))
+        return command.run(usage.parse(command.get_parser(f"{self.NAME} {name}"), arguments))
 
 
 def _terminate(*_: object) -> None:

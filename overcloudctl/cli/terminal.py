@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, TextIO
 
+from overcloudctl.cli.views.progress import PlainLog
 from overcloudctl.errors import InputError
 from overcloudctl.model.secrets import Redactor
 
@@ -26,7 +27,7 @@ class Terminal(logging.Handler):
         super().__init__()
         self._stdin, self._stderr = stdin, stderr
         self._live: LiveView | None = None
-        self._progress: Progress | None = None
+        self._plain = PlainLog()
         self._cleanup = ExitStack()
         self.redactor = Redactor()
         self.left_behind = ""
@@ -89,12 +90,9 @@ class Terminal(logging.Handler):
         self.tell(plan_text(plan))
 
     def show_progress(self, progress: Progress) -> None:
-        from overcloudctl.cli.views.progress import progress_lines
-
         live = self._stderr.isatty() and self.level <= logging.INFO
-        for line in progress_lines(self._progress, progress):
+        for line in self._plain.lines(progress):
             LOG.info("%s", line, extra=_LOG_FILE_ONLY if live else None)
-        self._progress = progress
         if live:
             from overcloudctl.cli.views.live import LiveView
 

@@ -12,6 +12,7 @@ from typing import Any
 import openstack.config
 import yaml
 from keystoneauth1 import exceptions as keystone_errors
+from keystoneauth1 import loading
 from openstack import exceptions as sdk_errors
 from openstack.config.cloud_region import CloudRegion
 
@@ -23,6 +24,8 @@ from overcloudctl.errors import InputError, Position
 REQUEST_TIMEOUT = 120.0
 """Seconds, unless ``api_timeout`` is configured. keystoneauth has no default of its own."""
 
+_SESSION_OPTIONS = {"cloud", "auth_type", "cacert", "cert", "key", "insecure", "api_timeout"}
+_SERVICE_OPTIONS = ("region_name", "interface", "endpoint_type", "endpoint_override", "api_version")
 _HOW_TO_CONNECT = (
     "Name a cloud from clouds.yaml with --os-cloud, set the OS_* variables, "
     "or add --sandbox to use the embedded Heat."
@@ -39,6 +42,7 @@ class Cloud:
 
 def connect(options: Mapping[str, Any], clouds_yaml: Path | None = None) -> Cloud:
     """Connect with ``--os-*`` options. With ``clouds_yaml``, only that file and they count."""
+    _check_option_names(options)
     region = _region(options, clouds_yaml)
     region.config["api_timeout"] = region.config.get("api_timeout") or REQUEST_TIMEOUT
     # The bare session never retries. The SDK's adapters can, and would repeat a write.
@@ -62,6 +66,18 @@ def connect(options: Mapping[str, Any], clouds_yaml: Path | None = None) -> Clou
     return Cloud(heat, Catalog(region), credentials)
 
 
+def _check_option_names(options: Mapping[str, Any]) -> None:
+    """The SDK would ignore a misspelt ``--os-cloud``, and connect to the default cloud."""
+    names = {name.removeprefix("os_") for name in options} - _SESSION_OPTIONS
+    names = {name for name in names if not name.endswith(_SERVICE_OPTIONS)}
+    loaders: Mapping[str, Any] = loading.get_available_plugin_loaders() if names else {}
+    for loader in loaders.values():
+        for option in loader.get_options():
+            names -= {each.name.replace("-", "_") for each in (option, *option.deprecated)}
+    if names:
+        raise InputError(f"There is no option --os-{min(names).replace('_', '-')}.")
+
+
 def _region(options: Mapping[str, Any], clouds_yaml: Path | None) -> CloudRegion:
     warnings.filterwarnings("ignore", module="openstack")
     arguments = Namespace(**options)
@@ -78,5 +94,10 @@ def _region(options: Mapping[str, Any], clouds_yaml: Path | None) -> CloudRegion
         mark = error.problem_mark
         position = Position(mark.name, mark.line + 1) if mark else None
         raise InputError(f"This is not valid YAML: {error.problem}.", position) from None
+    except (AttributeError, TypeError, ValueError, yaml.YAMLError):  # the SDK checks no shapes
+        raise InputError(
+            "The credentials are unusable: clouds.yaml must be YAML text with a map `clouds`, "
+            "which has a map of settings for each cloud."
+        ) from None
     except (sdk_errors.SDKException, keystone_errors.ClientException, OSError) as error:
         raise InputError(f"The credentials are unusable: {error}\n{_HOW_TO_CONNECT}") from None

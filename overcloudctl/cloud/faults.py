@@ -20,15 +20,17 @@ LOG = logging.getLogger(__name__)
 T = TypeVar("T")
 
 READ_ATTEMPTS = 6
+RETRY_WINDOW = 180.0
+"""Seconds after which a read is not tried again, so that stalls do not add up."""
 
-# A truncated or foreign body surfaces as a ValueError or KeyError when the client decodes it.
+# A truncated or foreign body surfaces as one of these when it is decoded.
+_GARBLED = (ValueError, LookupError, AttributeError, TypeError)
 _FAULTS = (
     heat_errors.BaseException,
     keystone_errors.ClientException,
     sdk_errors.SDKException,
     OSError,
-    ValueError,
-    KeyError,
+    *_GARBLED,
 )
 _USER_ERRORS_SENT_AS_500 = ("InvalidRestrictedAction", "ConflictingMergeStrategyForParam")
 
@@ -47,12 +49,12 @@ class _Fault:
     transient: bool = False
 
 
-def read(what: str, request: Callable[[], T]) -> T:
+def read(what: str, request: Callable[[], T], seconds: float = RETRY_WINDOW) -> T:
     """Make a request that is safe to repeat. ``what`` completes "Could not ..."."""
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception(lambda e: isinstance(e, _FAULTS) and _fault(e).transient),
-        stop=tenacity.stop_after_attempt(READ_ATTEMPTS),
-        wait=tenacity.wait_exponential_jitter(initial=0.1, jitter=0.1),
+        stop=tenacity.stop_after_attempt(READ_ATTEMPTS) | tenacity.stop_after_delay(seconds),
+        wait=tenacity.wait_exponential(multiplier=0.1) + tenacity.wait_random(max=0.1),
         before=lambda state: LOG.debug("Attempt %d to %s", state.attempt_number, what),
         reraise=True,
     )
@@ -69,7 +71,8 @@ def write(what: str, request: Callable[[], object]) -> LostReply | None:
         request()
     except _FAULTS as error:
         fault = _fault(error)
-        if not fault.transient:
+        # Only a refusal proves anything. Even TLS can fail after the request has gone out.
+        if fault.status and not fault.transient:
             raise _as_error(what, fault) from None
         final = fault.heat_type is not None and not fault.timed_out
         return LostReply(fault.message, fault.timed_out, final)
@@ -91,7 +94,7 @@ def _fault(error: BaseException) -> _Fault:
         return _Fault(str(error), timed_out=True, transient=True)
     if isinstance(error, keystone_errors.ConnectionError | keystone_errors.DiscoveryFailure):
         return _Fault(_without_client_internals(error), transient=True)
-    if isinstance(error, ValueError | KeyError):
+    if isinstance(error, _GARBLED):
         return _Fault("the reply could not be understood", transient=True)
     return _Fault(str(error))
 
@@ -100,7 +103,9 @@ def _http_fault(status: int, message: str | None, heat_type: str | None = None) 
     if heat_type in _USER_ERRORS_SENT_AS_500:
         status = HTTPStatus.BAD_REQUEST
     return _Fault(
-        message=str(message) if message and status < 500 else f"HTTP {status} {message or ''}",
+        message=str(message)
+        if message and status < 500
+        else f"HTTP {status} {message or ''}".strip(),
         status=status,
         heat_type=heat_type,
         timed_out=status == HTTPStatus.GATEWAY_TIMEOUT or heat_type == "MessagingTimeout",

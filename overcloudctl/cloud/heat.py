@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
 from heatclient.v1.client import Client
 from keystoneauth1.session import Session
 
 from overcloudctl.cloud import replies
-from overcloudctl.cloud.faults import Missing, read, write
+from overcloudctl.cloud.faults import RETRY_WINDOW, Missing, read, write
 from overcloudctl.errors import CloudUnavailable, InputError
 from overcloudctl.model.definition import Definition, Template
 from overcloudctl.model.stack import (
@@ -26,6 +28,10 @@ from overcloudctl.model.stack import (
     Stack,
 )
 
+T = TypeVar("T")
+
+LAST_CHANCE = 2.0
+"""Seconds that a read gets, however near the deadline is."""
 ALL_LEVELS = 100
 """Heat caps a nested depth at its own limit."""
 
@@ -38,10 +44,20 @@ _TRUST_ADVICE = (
 class Heat:
     def __init__(self, session: Session, endpoint: str, auth_type: str = "") -> None:
         self._client = Client(session=session, endpoint_override=endpoint)
-        self._auth_type = auth_type
+        self._session, self._auth_type = session, auth_type
+        self._deadline = math.inf
         url = urlsplit(endpoint)
         self.identity = f"{url.hostname}{url.path.rstrip('/')}"
         """Names the cloud and project. A new port or a move to TLS leaves it the same."""
+
+    @contextmanager
+    def until(self, deadline: float) -> Iterator[None]:
+        """Cut reads short at this time on the monotonic clock."""
+        self._deadline = deadline
+        try:
+            yield
+        finally:
+            self._deadline = math.inf
 
     def find(self, name_or_id: str) -> Stack | None:
         """The stack, without its outputs. By id Heat also finds deleted ones, and we do not."""
@@ -52,24 +68,28 @@ class Heat:
 
     def show(self, address: str) -> Stack:
         stacks = self._client.stacks
-        return read(
+        return self._read(
             "read the stack",
             lambda: replies.stack(stacks.get(address, resolve_outputs=False).to_dict()),
         )
 
     def outputs(self, address: str) -> dict[str, Output]:
         stacks = self._client.stacks
-        return read("read the outputs", lambda: replies.outputs(stacks.get(address).to_dict()))
+        return self._read(
+            "read the outputs", lambda: replies.outputs(stacks.get(address).to_dict())
+        )
 
     def template(self, address: str) -> Template:
-        return read("read the template", lambda: dict(self._client.stacks.template(address)))
+        return self._read("read the template", lambda: dict(self._client.stacks.template(address)))
 
     def files(self, address: str) -> dict[str, str]:
-        return read("read the stack's files", lambda: dict(self._client.stacks.files(address)))
+        return self._read(
+            "read the stack's files", lambda: dict(self._client.stacks.files(address))
+        )
 
     def definition(self, address: str) -> Definition:
         stacks = self._client.stacks
-        environment = read("read the environment", lambda: dict(stacks.environment(address)))
+        environment = self._read("read the environment", lambda: dict(stacks.environment(address)))
         return replies.definition(self.template(address), self.files(address), environment)
 
     def resources(
@@ -79,7 +99,7 @@ class Heat:
 
         There is no filter, because Heat loses matches when it filters a nested listing.
         """
-        rows = read(
+        rows = self._read(
             "list the resources",
             lambda: self._client.resources.list(address, nested_depth=depth, with_detail=detail),
         )
@@ -97,7 +117,7 @@ class Heat:
 
     def attribute(self, resource: Resource, name: str) -> Any:
         get = self._client.resources.get
-        return read(
+        return self._read(
             f"read {name} of {resource.path[-1]}",
             lambda: get(resource.owner, resource.path[-1], with_attr=[name]).attributes[name],
         )
@@ -106,15 +126,19 @@ class Heat:
         """The whole tree's events, oldest first. Heat ignores a marker that it has purged."""
         return self._events(address, marker=after, sort_dir="asc", nested_depth=ALL_LEVELS)
 
-    def latest_event(self, stack: Stack, *, a_start: bool = False) -> str | None:
-        """The id of the root stack's latest event, or of the one that began its latest operation."""
+    def latest_event(self, stack: Stack, *, a_start: bool = False) -> Event | None:
+        """The root stack's latest event, or the one that began its latest operation."""
         filters = {"resource_name": stack.name, "resource_status": "IN_PROGRESS"} if a_start else {}
-        return next((e.id for e in self._events(stack.address, limit=1, filters=filters)), None)
+        return next(iter(self._events(stack.address, limit=1, filters=filters)), None)
 
     def latest_starts(self, stack: Stack) -> list[str]:
         """The ids of the events that began the stack's last two operations, the later first."""
         filters = {"resource_name": stack.name, "resource_status": "IN_PROGRESS"}
         return [event.id for event in self._events(stack.address, limit=2, filters=filters)]
+
+    def events_in(self, address: str) -> list[Event]:
+        """The events of one stack and its own resources, oldest first."""
+        return self._events(address, sort_dir="asc")
 
     def events_of(self, owner: str, resource: str) -> list[Event]:
         with suppress(Missing):  # Heat's answer for a resource that has no events
@@ -124,13 +148,13 @@ class Heat:
     def deployment(self, deployment_id: str) -> Deployment | None:
         deployments = self._client.software_deployments
         with suppress(Missing):
-            shown = read("read a deployment", lambda: deployments.get(deployment_id))
+            shown = self._read("read a deployment", lambda: deployments.get(deployment_id))
             return replies.deployment(shown.to_dict())
         return None
 
     def validate(self, request: Request) -> None:
         body = {"show_nested": True, **_definition_fields(request)}
-        read("pass Heat's validation", lambda: self._client.stacks.validate(**body))
+        self._read("pass Heat's validation", lambda: self._client.stacks.validate(**body))
 
     def create(self, name: str, request: Request) -> LostReply | None:
         lost = self._send(
@@ -161,14 +185,29 @@ class Heat:
         with suppress(InputError):  # Heat's answer if the hook is not set, or no longer
             self._send(f"release {resource}", lambda: signal(owner, resource, {"unset_hook": hook}))
 
+    def _read(self, what: str, request: Callable[[], T]) -> T:
+        usual = self._session.timeout
+
+        def attempt() -> T:
+            left = max(self._deadline - time.monotonic(), LAST_CHANCE)
+            self._session.timeout = min(usual or RETRY_WINDOW, left)
+            return request()
+
+        try:
+            return read(what, attempt, min(RETRY_WINDOW, self._deadline - time.monotonic()))
+        finally:
+            self._session.timeout = usual
+
     def _send(self, what: str, request: Callable[[], object]) -> LostReply | None:
         # A token that has to be fetched first can fail too, and that is a failure to read.
-        read("authenticate", self._client.http_client.session.get_auth_headers)
+        self._read("authenticate", self._session.get_auth_headers)
         return write(what, request)
 
     def _events(self, address: str, **query: Any) -> list[Event]:
-        rows = read("read the events", lambda: self._client.events.list(address, **query))
-        return [replies.event(row.to_dict()) for row in rows]
+        def request() -> list[Event]:
+            return [replies.event(e.to_dict()) for e in self._client.events.list(address, **query)]
+
+        return self._read("read the events", request)
 
 
 def _definition_fields(request: Request) -> dict[str, Any]:

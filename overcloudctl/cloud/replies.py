@@ -100,13 +100,15 @@ def resources(rows: list[Json], address: str, under: ResourcePath) -> list[Resou
 
 
 def event(row: Json) -> Event:
+    stack_name, _, stack_id = (_linked_stack(row, "stack") or "").partition("/")
     return Event(
         id=row["id"],
         time=_time(row["event_time"]),
-        stack_name=(_linked_stack(row, "stack") or "").partition("/")[0],
+        stack_name=stack_name,
         resource=row["resource_name"],
         status=Status(row["resource_status"]),
         reason=row.get("resource_status_reason") or "",
+        about_stack=row.get("physical_resource_id") == stack_id,
     )
 
 

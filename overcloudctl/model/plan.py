@@ -90,13 +90,15 @@ class Plan:
     deletes: bool = False
     unfinished: bool = False
     """The last operation did not complete, so there is work to do even with the same inputs."""
+    batches: tuple[tuple[str, ...], ...] = ()
+    """The nodes whose packages are updated, in the order of their release."""
 
     @property
     def action(self) -> str:
         if self.creates or self.deletes:
             return "create" if self.creates else "delete"
         changes = (self.nodes, self.resources, self.parameters, self.registry, self.files)
-        return "update" if self.unfinished or any(changes) else "none"
+        return "update" if self.unfinished or self.batches or any(changes) else "none"
 
     @property
     def changes(self) -> tuple[NodeChange | ResourceChange, ...]:

@@ -8,8 +8,10 @@ from datetime import datetime
 from enum import StrEnum
 
 from overcloudctl.model.roles import Member
+from overcloudctl.model.stack import Stack
 
-UNKNOWN = "unknown"
+UNKNOWN, SUPERSEDED, LOST = "unknown", "superseded", "lost"
+"""The results of an operation that are not a status of Heat's."""
 
 
 class Phase(StrEnum):
@@ -62,12 +64,21 @@ class Operation:
     """One entry of a stack's history."""
 
     key: str
-    """Tells this operation from every other on the stack."""
+    """``Stack.operation``; or a token, until Heat is seen to have begun it."""
     command: str
     started: str
     result: str = UNKNOWN
     seconds: float | None = None
     slowest: str = ""
+    detached: bool = False
+    """The command left it to Heat on purpose, and was not cut off."""
+
+    def is_on(self, stack: Stack | None) -> bool:
+        """Whether this is the stack's latest operation, or the one that it is rolling back."""
+        if stack is None or stack.status.action == "DELETE":
+            return self.command == "delete"
+        rolled_back = stack.status.action == "ROLLBACK" and self.key.endswith(f" {stack.token}")
+        return rolled_back or self.key in (stack.operation, stack.token)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,6 +13,10 @@ ResourcePath: TypeAlias = tuple[str, ...]
 """Resource names from the root down, such as ``("Compute", "0", "Server")``."""
 
 TOKEN_PREFIX = "overcloudctl-op-"
+
+
+def new_token() -> str:
+    return f"{TOKEN_PREFIX}{uuid.uuid4().hex}"
 
 
 class Status(str):
@@ -35,6 +40,11 @@ class Status(str):
     def complete(self) -> bool:
         return self.endswith("_COMPLETE")
 
+    @property
+    def succeeded(self) -> bool:
+        """A finished rollback is a failure."""
+        return self.complete and self.action != "ROLLBACK"
+
 
 @dataclass(frozen=True)
 class Stack:
@@ -44,7 +54,7 @@ class Stack:
     reason: str
     tags: tuple[str, ...]
     started: datetime
-    """When the latest create or update began, by Heat's clock, to the second."""
+    """When the latest operation began, by Heat's clock, to the second."""
     timeout_minutes: int | None = None
 
     @property
@@ -58,10 +68,14 @@ class Stack:
         return next((tag for tag in self.tags if tag.startswith(TOKEN_PREFIX)), None)
 
     @property
+    def kind(self) -> str | None:
+        """A delete carries no tag, and leaves the last one in place."""
+        return "delete" if self.status.action == "DELETE" else self.token
+
+    @property
     def operation(self) -> str:
         """Names the latest operation. Another client's PATCH keeps our token, but not the time."""
-        kind = "delete" if self.status.action == "DELETE" else self.token
-        return f"{self.id} {self.started.isoformat()} {kind}"
+        return f"{self.id} {self.started.isoformat()} {self.kind}"
 
     @property
     def settled(self) -> bool:
@@ -106,10 +120,8 @@ class Event:
     resource: str
     status: Status
     reason: str
-
-    @property
-    def about_stack(self) -> bool:
-        return self.resource == self.stack_name
+    about_stack: bool = False
+    """Whether it tells of the stack itself, and not of one of its resources."""
 
     @property
     def paused(self) -> bool:
@@ -123,6 +135,15 @@ class Event:
     @property
     def released(self) -> bool:
         return self.reason.startswith("Hook ") and self.reason.endswith(" is cleared")
+
+    @property
+    def gave_up(self) -> bool:
+        """The worker that waited at a hook has timed out."""
+        return self.reason == "Failure occurred while waiting."
+
+    @property
+    def about_hook(self) -> bool:
+        return self.paused or self.released or self.gave_up
 
 
 @dataclass(frozen=True)

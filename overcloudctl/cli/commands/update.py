@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from overcloudctl.cli import arguments
 from overcloudctl.cli.changing import ChangingCommand, Prepared
 from overcloudctl.errors import InputError
-from overcloudctl.model.plan import Plan
 
 if TYPE_CHECKING:
     from overcloudctl.actions.context import Context
@@ -56,6 +55,8 @@ class Update(ChangingCommand):
             raise InputError(
                 "With --all-at-once there are no batches for --interactive to ask about."
             )
+        if args.health_check is not None and not args.health_check.strip():
+            raise InputError("--health-check is empty, and so would pass whatever happens.")
         options = UpdateOptions(
             batch_size=args.batch_size,
             all_at_once=args.all_at_once,
@@ -64,8 +65,4 @@ class Update(ChangingCommand):
             interactive=args.interactive,
         )
         work = plan_update(context, options)
-        self.terminal.tell(f"Order of update: {', '.join(node.name for node in work.nodes)}")
-        plan = (
-            work.planned.plan if work.planned else Plan(context.stack_name, False, unfinished=True)
-        )
-        return plan, lambda how: update(context, work, options, how)
+        return work.plan, lambda how: update(context, work, options, how)

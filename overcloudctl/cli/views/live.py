@@ -30,16 +30,21 @@ class LiveView:
         self._live.start()
 
     def show(self, progress: Progress) -> None:
-        lines = list(_lines(progress, self._console.height - 2))
-        for line in lines:
-            line.truncate(self._console.width, overflow="ellipsis")
-        self._live.update(Group(*lines), refresh=True)
+        self._live.update(Group(*screen(progress, *self._console.size)), refresh=True)
 
     def print_above(self, message: str) -> None:
         self._console.print(Text(message), soft_wrap=True)
 
     def stop(self) -> None:
         self._live.stop()
+
+
+def screen(progress: Progress, width: int, height: int) -> list[Text]:
+    lines = list(_lines(progress, height - 2))
+    for line in lines:
+        line.rstrip()
+        line.truncate(width, overflow="ellipsis")
+    return lines
 
 
 def _lines(progress: Progress, height: int) -> Iterator[Text]:

@@ -43,15 +43,22 @@ def plan_json(plan: Plan) -> str:
         "registry": [setting(each) for each in plan.registry],
         "files": [{"name": each.name, "change": each.change} for each in plan.files],
     }
+    if plan.batches:
+        document["batches"] = plan.batches
     return json.dumps(document, indent=2, ensure_ascii=False)
 
 
 def _paragraphs(plan: Plan) -> Iterator[str]:
     toll = Counter(each.change for each in plan.nodes)
     summary = ", ".join(f"{change} {n} node{'s' * (n != 1)}" for change, n in toll.items())
+    if n := sum(map(len, plan.batches)):
+        summary = ", ".join(filter(None, [summary, f"new packages on {n} node{'s' * (n != 1)}"]))
     yield f"Plan to {plan.action} stack {plan.stack}: {summary or 'no node is touched'}."
     if plan.nodes:
         yield f"Nodes\n{change_table(plan.nodes)}"
+    if plan.batches:
+        batches = (f"{n:>3}  {', '.join(names)}" for n, names in enumerate(plan.batches, 1))
+        yield "\n".join(["Batches", *batches])
     if plan.resources:
         yield f"Protected resources\n{change_table(plan.resources)}"
     # A new stack's generated secrets and empty roles would bury what the user set.
