@@ -28,6 +28,14 @@ def render(options: InputOptions, directory: Path) -> int:
     if directory.resolve().is_relative_to(source):
         raise InputError(f"{short_path(directory)} is inside the template set. Choose another.")
     files = assembly.render_tree(inputs)
+    given = (inputs.roles_file, inputs.networks_file, inputs.plan_environment_file)
+    read = {(source / path).resolve() for path in (*given, *inputs.environments) if path}
+    for target in ((directory / name).resolve() for name in files):
+        if target in read or target.is_relative_to(source):
+            raise InputError(
+                f"That would overwrite {short_path(target)}, which is an input. "
+                "Choose another directory."
+            )
     for name, content in files.items():
         original = source / name
         mode = original.stat().st_mode & 0o777 if original.exists() else 0o644
