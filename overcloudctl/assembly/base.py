@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,22 @@ from overcloudctl.assembly.reading import display
 from overcloudctl.assembly.template_set import TemplateSet, absolute
 from overcloudctl.errors import InputError, Problem
 from overcloudctl.model.bundle import Inputs
+from overcloudctl.model.definition import section
 
 _ROOTS = ("overcloud.yaml", "overcloud-without-mergepy.yaml")
 _REGISTRIES = ("overcloud-resource-registry-puppet.yaml", "overcloud-resource-registry.yaml")
 _PLAN_VALUES = ("passwords", "derived_parameters", "parameter_defaults")
+_CONTROL_PLANE = "NeutronControlPlaneID"
+
+
+def control_plane_layer(root: Document, path: Path, given: Collection[str]) -> Layer | None:
+    """Kilo left the network's id blank, for its client to look up. Heat now takes the name."""
+    declaration = section(root.data, "parameters").get(_CONTROL_PLANE) or {}
+    if _CONTROL_PLANE in given or declaration.get("default") != "":
+        return None
+    position = root.position("parameters", _CONTROL_PLANE)
+    document = Document(f"parameter_defaults: {{{_CONTROL_PLANE}: ctlplane}}", lambda _: position)
+    return Layer.of(document, path, None)
 
 
 class Base:

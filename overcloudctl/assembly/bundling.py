@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import Any
 
 from overcloudctl.assembly import scalars
-from overcloudctl.assembly.base import Base
+from overcloudctl.assembly.base import Base, control_plane_layer
 from overcloudctl.assembly.dormant import dormant_parameters
 from overcloudctl.assembly.environments import VALUE_SECTIONS, Layer, RegistryReader
 from overcloudctl.assembly.keys import Keys
@@ -19,7 +19,7 @@ from overcloudctl.assembly.library import Library
 from overcloudctl.assembly.merging import Merge
 from overcloudctl.assembly.parameters import Parameter
 from overcloudctl.assembly.passwords import missing_secrets
-from overcloudctl.assembly.stacks import StackTree
+from overcloudctl.assembly.stacks import ROOT, StackTree
 from overcloudctl.assembly.template_set import TemplateSet
 from overcloudctl.assembly.validation import validate
 from overcloudctl.errors import InputError, Problem
@@ -71,6 +71,8 @@ def assemble(
     template = library.root(root_path)
     if template is None or problems or merge.problems:
         raise _refusal([*problems, *merge.problems, *library.problems])
+    if layer := control_plane_layer(library.documents[ROOT], root_path, merge.environment().values):
+        layers, readers = [layer, *layers], [RegistryReader(layer, keys), *readers]
 
     StackTree(template, _with_values(merge.environment(), values), library.template)
     library.load_embedded()

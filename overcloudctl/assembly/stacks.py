@@ -59,6 +59,8 @@ class Stack:
     """Where its parent lists the properties, or None if we cannot tell which it passes."""
     group: str | None = None
     """The outermost group that it lies in, which for a node is its role."""
+    entries: frozenset[tuple[str, frozenset[str]]] = frozenset()
+    """Its own key and its ancestors', each with the mappings that were spent on the way in."""
 
 
 @dataclass(frozen=True)
@@ -194,13 +196,14 @@ class StackTree:
     def _nested(self, use: _Use, chain: tuple[str, ...], properties: Any, at: Site) -> None:
         key, parent = chain[-1], use.parent
         ancestors = (*parent.ancestors, parent.key)
-        if key in ancestors:
+        registry = use.registry.within(use.name, chain)
+        # A template may come round again through a mapping, since Heat drops that one inside it.
+        if (entry := (key, registry.spent)) in parent.entries:
             return self._cycle(use, key)
         if len(ancestors) > MAX_NESTING:
             return self._fault(use, f"Templates are nested deeper than the limit of {MAX_NESTING}.")
         is_known = isinstance(properties, dict)
         passed = {n: parent.scope.pass_on(v) for n, v in properties.items()} if is_known else {}
-        registry = use.registry.within(use.name, chain)
         identity = (key, at, use.life, use.group, repr(passed), repr(registry.resources))
         if identity in self._seen:
             return None
@@ -212,7 +215,8 @@ class StackTree:
             passed = dict.fromkeys(section(template, "parameters"), Argument(UNKNOWN))
         scope = Scope(template, passed, self._environment)
         site = at if is_known else None
-        return self._visit(Stack(key, scope, use.life, ancestors, site, use.group), registry)
+        stack = Stack(key, scope, use.life, ancestors, site, use.group, parent.entries | {entry})
+        return self._visit(stack, registry)
 
     def _unmapped(self, use: _Use, chain: tuple[str, ...]) -> None:
         name, mappings = chain[-1], use.registry.mappings

@@ -110,8 +110,9 @@ def test_environment_and_files_equal_heatclients(version, tmp_path):
     definition, environment, files = bundle.definition, with_keys(environment), with_keys(files)
     assert definition.environment.mappings == environment["resource_registry"]
     assert definition.environment.parameters == (environment.get("parameters") or {})
+    from_the_client = {"NeutronControlPlaneID": "ctlplane"} if version == "0.8.6" else {}
     assert definition.environment.parameter_defaults == (
-        environment.get("parameter_defaults") or {}
+        from_the_client | (environment.get("parameter_defaults") or {})
     )
     assert definition.template == with_keys(root)
     for key, text in definition.files.items():

@@ -209,3 +209,14 @@ def test_a_flag_of_the_wrong_type_is_refused_unquoted(site, name, text):
     with pytest.raises(InputError, match=f"The value given for {name} must be") as caught:
         parse_parameter(site.bundle().definition, name, text)
     assert text not in str(caught.value)
+
+
+def test_a_template_may_wrap_a_type_that_is_mapped_to_itself(site):
+    """So Queens' config-download does. Heat drops the mapping on the second way in."""
+    site.first_boot("resources: {A: {type: OS::Heat::SoftwareConfig}}")
+    environment = """\
+        resource_registry:
+          OS::TripleO::NodeUserData: first.yaml
+          OS::Heat::SoftwareConfig: first.yaml
+        """
+    assert site.problems(environment) == []
