@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from overcloudctl.model.plan import Change, NodeChange, ResourceChange
 from overcloudctl.model.record import Pending
 from overcloudctl.model.roles import Member, Node
-from overcloudctl.planning.census import LINEAGE, Census, traced_hostname
+from overcloudctl.planning.census import LINEAGE, REPLACEMENT, Census, traced_hostname
 from overcloudctl.planning.comparison import Comparison, Harm
 from overcloudctl.planning.protection import PLAIN_NAMES, SERVER_TYPES
 from overcloudctl.planning.terms import Drift
@@ -33,6 +33,9 @@ def node_changes(
         up = [server.path for server in servers if server.came_up]
         if comparison.new.find(member.path) is None:
             yield _removal(node, census, comparison.new, why)
+        elif not up and member.path in census.displaced:
+            because = "its replacement never came up, and the old server may still be there"
+            yield NodeChange(member, node.hostname, Change.REPLACE, True, (because,))
         elif not up and (servers or not census.live.members[member].came_up):
             change = Change.REPLACE if node.server_id else Change.ADD
             yield NodeChange(member, node.hostname, change, True, ("it never came up",), False)
@@ -57,15 +60,21 @@ def resource_changes(census: Census, comparison: Comparison) -> Iterator[Resourc
 def pending_changes(census: Census, comparison: Comparison) -> dict[str, Pending]:
     """What the next plan must remember, should this write fail half way."""
     pending = {}
-    for resource, _ in census.protected:
+    for resource, type_name in census.protected:
         earlier = {
             name: each.earlier if name in PLAIN_NAMES and isinstance(each.earlier, str) else None
             for name, each in comparison.differences(resource.path).items()
         }
         if lineage := comparison.earlier_lineage(resource.path):
             earlier[LINEAGE] = lineage
+        if type_name in SERVER_TYPES and resource.came_up and comparison.loses(resource.path):
+            earlier[REPLACEMENT] = None
         if earlier:
             pending["/".join(resource.path)] = Pending(resource.stamp, earlier)
+    # An old server stays behind its replacement through any number of failed writes.
+    for path in census.displaced.values():
+        if not ((row := census.live.resources.get(tuple(path.split("/")))) and row.came_up):
+            pending[path] = Pending("", {REPLACEMENT: None})
     return pending
 
 

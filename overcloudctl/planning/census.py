@@ -17,6 +17,8 @@ from overcloudctl.planning.tree import MAX_DEPTH, Tree
 
 LINEAGE = "its lineage"
 """Stands, among the properties that a write set out to change, for the types that lead to it."""
+REPLACEMENT = "its replacement"
+"""Stands among them for the server as a whole, if the write set out to replace it."""
 
 
 def protected_branches(
@@ -30,7 +32,7 @@ def protected_branches(
     for resource in Tree(definition, stack_name, members).walk():
         if len(resource.path) > 1 and resource.type in REPLACED_BY:
             depth = len(resource.path) - 2
-        elif resource.children is None:
+        elif resource.is_sealed:
             depth = MAX_DEPTH
         else:
             continue
@@ -63,6 +65,16 @@ class Census:
         pending, row = self.live.record.pending.get("/".join(path)), self.live.resources.get(path)
         unreached = pending and row and pending.stamp == row.stamp and not self.live.stack.settled
         return pending.earlier if pending and unreached else {}
+
+    @cached_property
+    def displaced(self) -> Mapping[ResourcePath, str]:
+        """The members with a server that a failed write set out to replace, and its path.
+
+        Heat lists only the new server, and deletes the old one once the whole update succeeds.
+        """
+        pending = {} if self.live.stack.settled else self.live.record.pending
+        paths = (path for path, each in pending.items() if REPLACEMENT in each.earlier)
+        return {tuple(path.split("/")[:2]): path for path in paths}
 
     @cached_property
     def checked(self) -> frozenset[ResourcePath]:

@@ -11,7 +11,7 @@ from overcloudctl.model.plan import Change
 from overcloudctl.model.roles import GROUP_TYPE
 from overcloudctl.model.stack import ResourcePath
 from overcloudctl.planning import protection
-from overcloudctl.planning.census import LINEAGE, Census
+from overcloudctl.planning.census import LINEAGE, REPLACEMENT, Census
 from overcloudctl.planning.terms import ABSENT, Drift, Input, Seen, Unknown, drift
 from overcloudctl.planning.tree import MEMBERSHIP, NOTHING_TYPE, Fate, Traced, Tree
 
@@ -79,6 +79,10 @@ class Comparison(Fate):
         found = {name: self._difference(old, new, name) for name in (*self._names(old, new), WHOLE)}
         return {name: each for name, each in found.items() if each.drift}
 
+    def loses(self, path: ResourcePath) -> list[Harm]:
+        """The harms that end the resource's life."""
+        return [each for each in self.harms(path) if each.change.harm >= Change.REPLACE.harm]
+
     def earlier_lineage(self, path: ResourcePath) -> str | None:
         """The lineage of the live resource, if the new definition gives it another, or none."""
         old, new = self.old.find(path), self.new.find(path)
@@ -86,7 +90,7 @@ class Comparison(Fate):
         return None if new and new.lineage == earlier else earlier
 
     def renewed(self, resource: Traced, seen: Seen) -> Drift:
-        harms = [h for h in self.harms(resource.path) if h.change.harm >= Change.REPLACE.harm]
+        harms = self.loses(resource.path)
         seen.update(Input("cause", cause) for harm in harms for cause in harm.causes)
         return max((harm.drift for harm in harms), default=Drift.NONE)
 
@@ -173,7 +177,7 @@ class Comparison(Fate):
         if old.properties is None or new.properties is None:
             names |= {*protection.REPLACED_BY.get(new.type, ()), *protection.SERVER_POLICIES}
             names.add("fixed_ips")
-        return sorted(names - {WHOLE, LINEAGE})
+        return sorted(names - {WHOLE, LINEAGE, REPLACEMENT})
 
     def _difference(self, old: Traced, new: Traced, name: str) -> Difference:
         if (new.path, name) not in self._differences:

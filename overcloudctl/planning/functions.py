@@ -14,28 +14,20 @@ from typing import Any
 
 from overcloudctl.planning.terms import Drift, Unknown, known
 
-LEFT_TO_HEAT = (
-    "digest",
-    "filter",
-    "list_concat_unique",
-    "make_url",
-    "map_replace",
-    "repeat",
-    "yaql",
-)
+LEFT_TO_HEAT = ("digest", "filter", "list_concat_unique", "make_url", "map_replace", "repeat")
 
 EMPTY: Mapping[str, Any] = {"string": "", "number": 0, "boolean": False, "json": {}, "list": []}
 """What a parameter of each type gets from a parent that passes null. It is not the default."""
 
 _TRUE = ("1", "t", "true", "on", "y", "yes")
+_YAQL_LOOKUP = re.compile(
+    r"\$\.data\.(\w+)\.get\(\$\.data\.(\w+), ?\$\.data\.(\w+)\)(\.toLower\(\))?"
+)
 _IMPURE_YAQL = re.compile(r"\b(now|random)\s*\(")
 
 
 def apply(name: str, arguments: Any) -> Any:
     """The function's result, or an Unknown. A call that is malformed is Heat's to reject."""
-    if name == "yaql" and isinstance(arguments, dict):
-        impure = _IMPURE_YAQL.search(str(arguments.get("expression")))
-        return Unknown(name, arguments, Drift.POSSIBLE if impure else Drift.NONE)
     try:
         return (FUNCTIONS.get(name) or LOGIC[name])(arguments)
     except (LookupError, TypeError, ValueError, AttributeError):
@@ -148,6 +140,17 @@ def _str_split(arguments: Any) -> Any:
     return parts[int(arguments[2])] if arguments[2:] else parts
 
 
+def _yaql(arguments: Any) -> Any:
+    """Only a look-up in a map, with a fallback. That is how TripleO's later sets name a node."""
+    expression, data = arguments["expression"], arguments.get("data")
+    if lookup := _YAQL_LOOKUP.fullmatch(expression.strip()):
+        table, key, fallback = (data[name] for name in lookup.groups()[:3])
+        found = table.get(_whole(key), fallback)
+        return found.lower() if lookup[4] else found
+    impure = _IMPURE_YAQL.search(expression)
+    return Unknown("yaql", arguments, Drift.POSSIBLE if impure else Drift.NONE)
+
+
 def _all(terms: Any) -> bool:
     return False not in terms and all(_whole(terms))
 
@@ -173,4 +176,5 @@ FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "str_replace_strict": _str_replace,
     "str_replace_vstrict": _str_replace,
     "str_split": _str_split,
+    "yaql": _yaql,
 }

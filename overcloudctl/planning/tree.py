@@ -186,7 +186,9 @@ class Traced:
     def walk(self) -> Iterator[Traced]:
         if self.exists:
             yield self
-            for child in (self.children or {}).values():
+            # One member stands for those of a group that only Heat can count.
+            inside = {"0": self.child("0")} if self.children is None else self.children
+            for child in filter(None, inside.values()):
                 yield from child.walk()
 
     def reference(self, seen: Seen) -> Any:

@@ -20,7 +20,7 @@ def prepare(site):
     site.amend("roles_data.yaml", cheapen)
 
 
-@edit(quick=True)
+@edit()
 def server_metadata(site):
     site.set(ServerMetadata={"rack": "r1"})
 

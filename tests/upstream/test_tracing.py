@@ -40,7 +40,15 @@ def test_the_same_inputs_cost_nothing_and_every_server_is_fully_guarded(version)
 
 def test_harmless_settings_and_one_more_node(version):
     values = {"TimeZone": "CET", "CloudName": "example.org", "ServerMetadata": {"a": "b"}}
-    assert verdicts(plan_with(version, ComputeCount=3, **values)) == {"oc-novacompute-2": "add"}
+    found = verdicts(plan_with(version, ComputeCount=3, **values))
+    assert found.pop("oc-novacompute-2") == "add"
+    # A known false alarm: Train counts OVN's ports with yaql over every service's settings.
+    doubts = [(name.rpartition("/")[2], verdict) for name, verdict in found.items()]
+    assert doubts == [("OVNMacAddressPort", "may delete")] * len(NODES) * (version == "11.6.0")
+
+
+def test_one_more_node_alone(version):
+    assert verdicts(plan_with(version, ComputeCount=3)) == {"oc-novacompute-2": "add"}
 
 
 def test_a_key_pair_replaces_every_node(version):

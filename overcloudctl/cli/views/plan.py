@@ -90,7 +90,9 @@ def _settings(changes: Sequence[SettingChange]) -> str:
 
 def _differences(before: Any, after: Any, trail: str) -> Iterator[str]:
     """Of two maps, only the entries that differ. Masked ones differ invisibly."""
-    if isinstance(before, dict) and isinstance(after, dict) and before != after:
+    if before == after:
+        yield "a secret changes"
+    elif isinstance(before, dict) and isinstance(after, dict):
         for key in {**before, **after}:
             if before.get(key) != after.get(key):
                 yield from _differences(before.get(key), after.get(key), f"{trail}{key}: ")
@@ -98,6 +100,8 @@ def _differences(before: Any, after: Any, trail: str) -> Iterator[str]:
         gained = [f"+{_value(each)}" for each in after if each not in before]
         lost = [f"-{_value(each)}" for each in before if each not in after]
         yield trail + (" ".join(gained + lost) or "reordered")
+    elif _value(before) == _value(after) and _value(after).endswith("..."):
+        yield f"{trail}{_value(after)} changes further on"
     else:
         yield f"{trail}{_value(before)} -> {_value(after)}"
 

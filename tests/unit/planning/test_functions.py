@@ -54,6 +54,15 @@ EXPRESSIONS = {
         lambda arguments: {"str_replace": arguments}
     ),
     "str_split": call("str_split", keys, texts) | call("str_split", keys, texts, st.just("-1")),
+    "yaql": st.builds(
+        lambda ending, **data: {
+            "yaql": {"expression": f"$.data.m.get($.data.k, $.data.d){ending}", "data": data}
+        },
+        st.sampled_from(["", ".toLower()"]),
+        m=st.dictionaries(st.sampled_from("ab"), st.sampled_from(["Aa", "B"])),
+        k=st.sampled_from("ab"),
+        d=st.just("Fallback"),
+    ),
 }
 DATA = {"a": ["x", {"b": None}], "b": "text", "0": {"a": 0}}
 

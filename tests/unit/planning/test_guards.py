@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from overcloudctl.model.plan import Change, NodeChange, Plan
 from overcloudctl.model.roles import Member
 from overcloudctl.planning.guards import LiveServer, guards, with_rules
+from tests.unit.planning.sketches import NEW_P, plan_for
 
 LEVELS = (("Compute", "Ceph"), ("0", "1"), ("Server", "Port"))
 PATHS = [path for depth in (1, 2, 3) for path in product(*LEVELS[:depth])]
@@ -84,3 +85,24 @@ SERVERS = [LiveServer((f"node-{i}", f"Role/{i}"), ("Role", str(i), "S"), False) 
 def test_only_a_planned_loss_or_an_exact_name_lifts_a_guard(change, released, guarded):
     plan = Plan("oc", False, (NodeChange(Member("Role", 1), "node-1", change),))
     assert {path[1] for path, _, _ in guards(SERVERS, plan, released) if path[1:]} == guarded
+
+
+@pytest.mark.parametrize(
+    ("slots", "actions"),
+    [
+        ({}, ("replace", "update")),
+        ({"values": NEW_P}, ("replace", "update")),
+        ({"server": "metadata: {a: <<1|2>>}"}, ("replace",)),
+        ({"server": "<<|security_groups: []>>"}, ("replace",)),
+        ({"frame": "<<|condition: no_flag>>"}, ("replace",)),
+        ({"frame": "metadata: {a: <<1|2>>}"}, ("replace",)),
+        ({"server": "image: <<a|b>>"}, ("replace",)),
+        ({"server": "key_name: <<a|b>>"}, None),
+    ],
+)
+def test_a_guard_forbids_all_that_the_plan_does_not_foresee(slots, actions):
+    proposal = plan_for(root="Lone: {type: OS::Nova::Server}", **slots)
+    rules = {path: each for path, _, each in guards(proposal.servers, proposal.plan, ())}
+    assert rules.get(("Role", "1", "Server")) == actions
+    assert rules.get(("Role", "1")) == rules.get(("Role",)) == (actions and ("replace",))
+    assert rules["Lone",] == ("replace", "update")

@@ -1,89 +1,28 @@
 """What a plan says of an edit. ``<<old|new>>`` marks the edit within a template."""
 
-import re
+import cProfile
+import pstats
 from dataclasses import replace
 
 import pytest
 
 from overcloudctl.model.stack import Resource, Status
 from overcloudctl.planning.census import protected_branches
-from overcloudctl.planning.guards import guards
-from tests.unit.planning import bench
+from overcloudctl.planning.guards import guards, with_rules
 from tests.unit.planning.bench import built, proposed, verdicts
-
-ROOT = """
-parameters:
-  Count: {type: number, default: 2}
-  Removals: {type: json, default: []}
-  DeployIdentifier: {type: string, default: ''}
-  P: {type: string, default: p}
-resources:
-  Role:
-    type: OS::Heat::ResourceGroup
-    properties:
-      count: {get_param: Count}
-      removal_policies: {get_param: Removals}
-      resource_def: {type: My::Node, properties: {Name: node-%index%, $passed}}
-      $group
-  $root
-"""
-NODE = """
-parameters:
-  Name: {type: string}
-  P: {type: string, default: p}
-  Flag: {type: boolean, default: false}
-  Map: {type: json, default: {}}
-  List: {type: comma_delimited_list, default: []}
-  Secret: {type: string, hidden: true, default: ''}
-conditions:
-  flag: {get_param: Flag}
-  no_flag: {not: flag}
-  obscure: {yaql: {expression: $.data = p, data: {get_param: P}}}
-resources:
-  Server: {type: My::Server, properties: {name: {get_param: Name}, $server}, $frame}
-  $node
-outputs:
-  ip: {value: {get_attr: [Server, networks, ctlplane, 0]}}
-"""
-BOOT = """
-parameters:
-  P: {type: string, default: p}
-resources:
-  Part: {type: OS::Heat::SoftwareConfig, properties: {config: {get_file: boot.sh}}}
-  Mime: {type: OS::Heat::MultipartMime, properties: {parts: [{config: {get_resource: Part}}]}}
-outputs:
-  OS::stack_id: {value: {get_resource: Mime}}
-  both: {value: {id: {get_resource: Mime}, fixed: x, p: {get_param: P}}}
-  own_id: {value: {get_param: OS::stack_id}}
-"""
-ENVIRONMENT = """
-parameter_defaults: {$values}
-parameters: {$parameters}
-mappings: {My::Node: node.yaml, My::Server: OS::Nova::Server, My::Boot: boot.yaml, $mappings}
-resources: {$rules}
-"""
-FILES = {"root.yaml": ROOT, "node.yaml": NODE, "boot.yaml": BOOT, "copy.yaml": BOOT}
-FILES |= {"env": ENVIRONMENT, "boot.sh": "$script"}
-
-
-def sides(files=None, **slots):
-    """The definition before the edit, and after it."""
-
-    def side(which):
-        return bench.definition_of(
-            {
-                name: re.sub(r"<<(.*?)\|(.*?)>>", lambda marked: marked[which], filled, flags=re.S)
-                for name, text in (FILES | (files or {})).items()
-                for filled in [re.sub(r"\$([a-z]+)", lambda slot: slots.get(slot[1], ""), text)]
-            }
-        )
-
-    return side(1), side(2)
-
-
-def plan_for(**slots):
-    old, new = sides(**slots)
-    return proposed(built(old), new)
+from tests.unit.planning.sketches import (
+    BOOTED,
+    GROUP,
+    KEY,
+    NEW_P,
+    NEW_SCRIPT,
+    NODE,
+    ROOT,
+    SECRETS,
+    YAQL,
+    plan_for,
+    sides,
+)
 
 
 def case(name, expected, **slots):
@@ -94,14 +33,6 @@ def case(name, expected, **slots):
 def lines(*resources):
     return "\n  ".join(resources)
 
-
-KEY = "key_name: {get_param: P}"
-NEW_P = "P: <<a|b>>"
-NEW_SCRIPT = "<<one|two>>"
-BOOTED = {"node": "Boot: {type: My::Boot}", "server": "user_data: {get_resource: Boot}"}
-YAQL = "{yaql: {expression: $.data, data: %s}}"
-GROUP = "G: {type: OS::Heat::ResourceGroup, properties: {%s}}"
-SECRETS = "resource_def: {type: OS::Heat::RandomString}"
 
 # fmt: off
 DESTRUCTIVE = [
@@ -162,8 +93,9 @@ DESTRUCTIVE = [
          passed="Map: {get_attr: [Boot, both]}",
          files={"node.yaml": NODE.replace(
              "{name: {get_param: Name}, $server}",
-             "{user_data: {get_param: [Map, id]}, name: {if: [{equals: [{get_param: Name}, node-2]},"
-             " {get_param: [Map, fixed]}, {get_param: Name}]}}")}),
+             "{user_data: {get_param: [Map, id]}, name: {if: ["
+             "{equals: [{get_param: Name}, node-2]}, {get_param: [Map, fixed]}, "
+             "{get_param: Name}]}}")}),
     case("a resource inside a nested stack", "replace", script=NEW_SCRIPT,
          **BOOTED | {"server": "user_data: {get_attr: [Boot, resource.Part]}"}),
     case("an output that only Heat can name", "may replace", values=NEW_P,
@@ -388,6 +320,11 @@ def test_contents_that_only_heat_can_list(root, expected):
     assert "G" in protected_branches(old, "oc", {"Role": [0]})
 
 
+def test_a_group_that_only_heat_can_count_is_listed_only_for_what_its_members_hold():
+    definition, _ = sides(root=GROUP % f"count: {YAQL % 1}, resource_def: {{type: My::Boot}}")
+    assert "G" not in protected_branches(definition, "oc", {"Role": [0]})
+
+
 def test_the_listing_goes_as_deep_as_any_member_has_something_protected():
     port = "resources: {Port: {type: OS::Neutron::Port}}"
     rules = "Role: {'1': {Boot: {My::Boot: port.yaml}}}"
@@ -396,95 +333,15 @@ def test_the_listing_goes_as_deep_as_any_member_has_something_protected():
     assert protected_branches(definition, "oc", {"Role": [0, 1]}) == {"Role": 2}
 
 
-@pytest.mark.parametrize(
-    ("statuses", "verdict", "needs_approval"),
-    [
-        ({"Role/1": "CHECK_FAILED"}, "replace", True),
-        ({"Role/1/Server": "CHECK_FAILED"}, "replace", True),
-        ({"Role/1/Boot/Part": "CHECK_FAILED"}, "replace", True),
-        ({"Role/1": "CHECK_FAILED", "Role/1/Server": "CHECK_COMPLETE"}, "may replace", True),
-        ({"Role/1": "UPDATE_FAILED", "Role/1/Server": "UPDATE_FAILED"}, "may replace", True),
-        ({"Role/1": "CREATE_FAILED", "Role/1/Server": "CREATE_FAILED"}, "replace", False),
-        ({"Role/1": "CREATE_FAILED", "Role/1/Server": "INIT_COMPLETE"}, "add", False),
-        ({"Role/1": "INIT_COMPLETE", "Role/1/Server": "INIT_COMPLETE"}, "add", False),
-        ({"Role/1": "CREATE_FAILED"}, None, False),
-    ],
-)
-def test_the_state_of_a_node(statuses, verdict, needs_approval):
-    definition, _ = sides(**BOOTED)
-    proposal = proposed(bench.with_statuses(built(definition), statuses), definition)
-    assert verdicts(proposal) == ({"node-1": verdict} if verdict else {})
-    assert bool(proposal.plan.casualties) == needs_approval
+def test_the_work_of_a_plan_is_linear_in_its_nodes():
+    def calls(count):
+        old, new = sides(values=f"Count: {count}", script=NEW_SCRIPT, **BOOTED)
+        first = proposed(built(old), old)
+        rules = with_rules({}, guards(first.servers, first.plan, ()))
+        live = built(replace(old, environment=replace(old.environment, resources=rules)))
+        live = replace(live, record=replace(live.record, token="ours"))
+        with cProfile.Profile() as profile:
+            assert len(proposed(live, new).plan.casualties) == count
+        return pstats.Stats(profile).total_calls
 
-
-def test_a_failed_member_without_a_server_is_not_taken_for_one_that_never_came_up():
-    volume = "parameters: {Name: {type: string}}\nresources: {V: {type: OS::Cinder::Volume}}"
-    old, new = sides({"node.yaml": volume}, mappings="<<|My::Node: OS::Heat::None>>")
-    live = bench.with_statuses(built(old), {"Role/1": "UPDATE_FAILED"})
-    assert [each.name for each in proposed(live, new).plan.casualties] == ["Role/0", "Role/1"]
-
-
-def test_the_id_of_a_nested_stack_that_is_replaced():
-    slots = {"passed": "P: {get_attr: [Boot, own_id]}", "server": "user_data: {get_param: P}"}
-    definition, _ = sides(root="Boot: {type: My::Boot}", **slots)
-    live = bench.with_statuses(built(definition), {"Boot": "CHECK_FAILED"})
-    assert verdicts(proposed(live, definition))["node-0"] == "may replace"
-
-
-@pytest.mark.parametrize(
-    ("slots", "again", "undone"),
-    [
-        ({"server": KEY, "values": NEW_P}, "replace", None),
-        ({"server": "image: <<a|b>>"}, "rebuild", None),
-        ({"script": NEW_SCRIPT, **BOOTED}, "may replace", "may replace"),
-        ({"server": "<<|security_groups: []>>"}, None, None),
-        ({"mappings": "<<|My::Server: OS::Heat::DeployedServer>>"}, "may replace", None),
-        ({"mappings": "<<|My::Server: OS::Heat::None>>"}, "may delete", None),
-        ({"group": "<<|index_var: '%i%'>>"}, "may replace", "replace"),
-    ],
-)
-def test_a_change_that_a_failed_update_stored_but_never_made(slots, again, undone):
-    old, new = sides(**slots)
-    live = built(old)
-    for _attempt in range(2):
-        live = bench.failed_before_any_change(live, proposed(live, new))
-        for definition, expected in ((new, again), (old, undone)):
-            nodes = proposed(live, definition).plan.nodes
-            found = verdicts(proposed(live, definition))
-            assert [found[node.name] for node in nodes] == ([expected] * 2 if expected else [])
-
-
-def test_a_change_that_a_failed_update_did_make():
-    old, new = sides(server="image: <<a|b>>")
-    live = bench.failed_before_any_change(built(old), proposed(built(old), new))
-    row = replace(live.resources["Role", "0", "Server"], updated="later")
-    live = replace(live, resources={**live.resources, row.path: row})
-    assert verdicts(proposed(live, new)) == {"node-1": "rebuild"}
-    assert verdicts(proposed(live, old)) == {"node-0": "rebuild"}
-
-
-def test_the_record_keeps_no_earlier_value_that_could_be_secret():
-    proposal = plan_for(server="user_data: <<s3cret|b>>, admin_pass: <<s3cret|b>>")
-    assert proposal.record.pending
-    assert "s3cret" not in proposal.record.dumps()
-
-
-@pytest.mark.parametrize(
-    ("slots", "actions"),
-    [
-        ({}, ("replace", "update")),
-        ({"values": NEW_P}, ("replace", "update")),
-        ({"server": "metadata: {a: <<1|2>>}"}, ("replace",)),
-        ({"server": "<<|security_groups: []>>"}, ("replace",)),
-        ({"frame": "<<|condition: no_flag>>"}, ("replace",)),
-        ({"frame": "metadata: {a: <<1|2>>}"}, ("replace",)),
-        ({"server": "image: <<a|b>>"}, ("replace",)),
-        ({"server": "key_name: <<a|b>>"}, None),
-    ],
-)
-def test_a_guard_forbids_all_that_the_plan_does_not_foresee(slots, actions):
-    proposal = plan_for(root="Lone: {type: OS::Nova::Server}", **slots)
-    rules = {path: each for path, _, each in guards(proposal.servers, proposal.plan, ())}
-    assert rules.get(("Role", "1", "Server")) == actions
-    assert rules.get(("Role", "1")) == rules.get(("Role",)) == (actions and ("replace",))
-    assert rules["Lone",] == ("replace", "update")
+    assert calls(200) < 4.1 * calls(50)
