@@ -44,7 +44,8 @@ def reads(request):
 
 
 def writes(request):
-    return request.method != "GET" and not request.path.endswith(("/validate", "/auth/tokens"))
+    path = urlsplit(request.path).path
+    return request.method != "GET" and not path.endswith(("/validate", "/auth/tokens"))
 
 
 @dataclass(frozen=True)

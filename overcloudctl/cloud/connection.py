@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from argparse import Namespace
 from collections.abc import Mapping
@@ -14,6 +15,7 @@ import yaml
 from keystoneauth1 import exceptions as keystone_errors
 from keystoneauth1 import loading
 from openstack import exceptions as sdk_errors
+from openstack.config import loader
 from openstack.config.cloud_region import CloudRegion
 
 from overcloudctl.cloud.catalog import Catalog
@@ -71,17 +73,28 @@ def _check_option_names(options: Mapping[str, Any]) -> None:
     names = {name.removeprefix("os_") for name in options} - _SESSION_OPTIONS
     names = {name for name in names if not name.endswith(_SERVICE_OPTIONS)}
     loaders: Mapping[str, Any] = loading.get_available_plugin_loaders() if names else {}
-    for loader in loaders.values():
-        for option in loader.get_options():
+    for plugin in loaders.values():
+        for option in plugin.get_options():
             names -= {each.name.replace("-", "_") for each in (option, *option.deprecated)}
     if names:
         raise InputError(f"There is no option --os-{min(names).replace('_', '-')}.")
+
+
+def _check_syntax(*candidates: str | None) -> None:
+    """The SDK would pass over a broken file, to the next one that has a cloud of that name."""
+    path = next((each for each in candidates if each and os.access(each, os.R_OK)), None)
+    if path and not path.endswith(".json"):
+        with Path(path).open("rb") as stream:
+            yaml.safe_load(stream)
 
 
 def _region(options: Mapping[str, Any], clouds_yaml: Path | None) -> CloudRegion:
     warnings.filterwarnings("ignore", module="openstack")
     arguments = Namespace(**options)
     try:
+        if clouds_yaml is None:
+            _check_syntax(os.environ.get("OS_CLIENT_CONFIG_FILE"), *loader.CONFIG_FILES)
+            _check_syntax(os.environ.get("OS_CLIENT_SECURE_FILE"), *loader.SECURE_FILES)
         config = openstack.config.OpenStackConfig(
             config_files=[str(clouds_yaml)] if clouds_yaml else None,
             load_envvars=clouds_yaml is None,
