@@ -69,7 +69,7 @@ def refuse_lost_mappings(
 def _foreign_mappings_lost(
     plan: Plan, bundle: Bundle, record: Record, dropped: Collection[str]
 ) -> Iterator[tuple[str, str]]:
-    for change in plan.registry:
+    for change in (each for each in plan.registry if not each.name.startswith("resources/")):
         origin = bundle.mapping_origins.get(change.name)
         foreign = change.before is not None and change.name not in record.mappings
         named = any(fnmatchcase(change.name, pattern) for pattern in dropped)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -150,21 +150,7 @@ def _with_casualties(
 ) -> Proposal:
     nodes = (*casualties.node_changes(census, comparison, why), *proposal.plan.nodes)
     order = list(dict.fromkeys((*comparison.new.members, *census.live.roles)))
-    nodes_at = {node.member.path: node for node in census.nodes.values()}
-    servers, warnings = [], []
-    for row, type_name in census.protected:
-        if type_name not in SERVER_TYPES or not row.came_up:
-            continue
-        node = nodes_at.get(row.path[:2])
-        names = (node.name, str(node.member)) if node else ("/".join(row.path),)
-        changes = comparison.differences(row.path)
-        # Only Nova rebuilds. And of a server that cannot be traced, we cannot say what changes.
-        untouched = type_name == NOVA_SERVER and not changes and comparison.new.find(row.path)
-        servers.append(LiveServer(names, row.path, changes_in_place=not untouched))
-        if "networks" in changes and not comparison.harms(row.path):
-            causes = ", ".join(changes["networks"].causes)
-            message = f"{names[0]} may have its interfaces detached and attached: {causes}."
-            warnings.append(Problem(message, warning=True))
+    servers = tuple(_live_servers(census, comparison))
     return replace(
         proposal,
         plan=replace(
@@ -173,6 +159,26 @@ def _with_casualties(
             resources=tuple(casualties.resource_changes(census, comparison)),
         ),
         record=replace(proposal.record, pending=casualties.pending_changes(census, comparison)),
-        servers=tuple(servers),
-        warnings=tuple(warnings),
+        servers=servers,
+        warnings=tuple(_rewirings(servers, comparison)),
     )
+
+
+def _live_servers(census: Census, comparison: Comparison) -> Iterator[LiveServer]:
+    nodes = {node.member.path: node for node in census.nodes.values()}
+    for row, type_name in census.protected:
+        if type_name in SERVER_TYPES and row.came_up:
+            node = nodes.get(row.path[:2])
+            names = (node.name, str(node.member)) if node else ("/".join(row.path),)
+            # Only Nova rebuilds. And of a server that cannot be traced, we cannot say what changes.
+            traced = type_name == NOVA_SERVER and comparison.new.find(row.path)
+            yield LiveServer(names, row.path, not traced or bool(comparison.differences(row.path)))
+
+
+def _rewirings(servers: Iterable[LiveServer], comparison: Comparison) -> Iterator[Problem]:
+    for server in servers:
+        networks = comparison.differences(server.path).get("networks")
+        if networks and not comparison.harms(server.path):
+            name, causes = server.names[0], ", ".join(networks.causes)
+            message = f"{name} may have its interfaces detached and attached: {causes}."
+            yield Problem(message, warning=True)

@@ -114,6 +114,10 @@ def test_metadata_passes_our_guards_but_not_the_users_own(operator, deploy):
     message = operator("deploy", "-P", 'ServerMetadata={"rack": "r2"}', code=1).err
     assert "resources.Note: update is restricted" in message
 
+    operator.write("own.yaml", {"resource_registry": {"resources": {}}})
+    (rule,) = operator.plan()["registry"]
+    assert (rule["name"], rule["after"]) == ("resources/*/*/Note/restricted_actions", None)
+
 
 def test_the_documented_update_lifts_the_guards_for_another_client(operator, deploy):
     deploy()

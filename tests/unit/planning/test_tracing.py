@@ -261,6 +261,14 @@ def test_cause(slots, because):
     assert plan_for(**slots).plan.nodes[0].because == (because,)
 
 
+def test_other_networks_are_a_warning():
+    proposal = plan_for(server="networks: [{network: {get_param: P}}]", values=NEW_P)
+    assert verdicts(proposal) == {}
+    assert "node-0 may have its interfaces detached and attached: P changed (env)." in str(
+        proposal.warnings[0]
+    )
+
+
 CLOUDFORMATION = """
 Parameters:
   Name: {Type: String}
