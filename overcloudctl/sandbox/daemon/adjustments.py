@@ -154,7 +154,8 @@ def _tell_the_simulation(agent: Agent) -> None:
     def notify(store: Function, service: Any, cnxt: Any, *args: Any, **kwargs: Any) -> Any:
         deployment = store(service, cnxt, *args, **kwargs)
         if kwargs.get("config_id"):  # An update without a config only records a result.
-            agent.receive(cnxt, deployment)
+            # Heat's reply to an update still names the config that the deployment had before.
+            agent.receive(cnxt, {**deployment, "config_id": kwargs["config_id"]})
         return deployment
 
     _around(ConfigService, "create_software_deployment")(notify)
