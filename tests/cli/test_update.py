@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from overcloudctl.planning.proposal import new_identifier
 from tests.driver import TINY_SET
 from tests.proxy import Proxy, Reply, Reset
 
@@ -180,29 +181,52 @@ def test_a_failure_releases_no_further_node_and_a_later_update_does_each_node_on
         assert not any(reason.startswith("Hook") for reason in reasons)
 
 
-def test_no_hook_outlives_an_update_whether_it_finished_or_was_cancelled(operator):
-    operator.deploy_tiny()
-    operator("update")
-    assert "paused" not in operator("deploy").err
-
+def abandon_an_update(operator):
+    """Cancel one that has its node held, which leaves a worker at the hook."""
     with Proxy(operator) as proxy:
         proxy.inject(Reply(403), to=releases)
         assert "To re-attach: overcloudctl update" in operator("update", code=4).err
     operator("cancel")
 
+
+def test_no_hook_outlives_an_update_whether_it_finished_or_was_cancelled(operator):
+    operator.deploy_tiny()
+    abandon_an_update(operator)
+    assert "paused" not in operator("deploy").err
+
+    witness = Witness(operator)
+    operator("update")
+    assert witness.ran() == ["compute-0"]
     assert "paused" not in operator("deploy").err
     assert "hooks" not in str(operator.environment()["resource_registry"]["resources"])
-    operator("delete", "--yes")
+    operator.heat.stacks.delete(operator.stack)
+
+
+@pytest.mark.slow
+def test_an_update_is_refused_once_earlier_ones_wait_wherever_a_node_can_be_held(operator):
+    operator.deploy_tiny()
+    witness = Witness(operator)
+    for _ in ("the step", "the node", "its server", "its script"):
+        abandon_an_update(operator)
+    assert "4 earlier updates" in operator("update", code=3).err
+    operator("update", "--all-at-once")
+    assert witness.ran() == ["compute-0"]
+    operator.heat.stacks.delete(operator.stack)
+
+
+def test_identifiers_differ_within_one_second():
+    assert len({new_identifier() for _ in range(20)}) == 20
 
 
 def test_each_deploy_reconfigures_unless_its_identifier_is_skipped(operator):
     operator.deploy_tiny()
     witness = Witness(operator)
     operator("deploy")
+    operator("deploy")
     first = identifier(operator, "deploy")
     operator("deploy", "--skip-deploy-identifier")
     assert identifier(operator, "deploy") == first != ""
-    assert witness.ran("Configure") == ["compute-0"]
+    assert witness.ran("Configure") == ["compute-0", "compute-0"]
 
 
 def test_a_set_without_an_update_step_says_so(operator):

@@ -105,6 +105,13 @@ def test_a_fixed_token_that_expires_leaves_the_outcome_unknown(held):
     assert "UPDATE_COMPLETE" in held("wait").out
 
 
+def test_an_error_after_the_write_never_claims_that_nothing_was_changed(held):
+    error = json.dumps({"error": {"type": "Invalid", "message": "Not today"}})
+    with Proxy(held) as proxy:
+        when_paused(held, proxy, lambda: proxy.inject(Reply(400, error)))
+        assert "Not today" in held("deploy", "-e", "hook.yaml", code=4).err
+
+
 def test_old_events_that_heat_replays_neither_show_nor_end_the_wait(held):
     """Heat ignores a marker that it has purged, as it does one that it never had."""
     polls, before = itertools.count(), pauses(held)

@@ -21,6 +21,7 @@ _LOOKS = {
     Phase.DONE: ("+", "green"),
 }
 """A mark and a style for each phase, in order of urgency."""
+_SHARED = "Shared"
 
 
 class LiveView:
@@ -54,18 +55,21 @@ def _lines(progress: Progress, height: int) -> Iterator[Text]:
     yield Text.assemble((progress.stack, "bold"), f"  {progress.status}  {clock(progress.seconds)}")
     spare = height - len(roles) - 2
     shown = {id(step) for step in _most_urgent(list(progress.nodes.values()), spare)}
-    role_width = max(map(len, roles), default=0)
+    role_width = max(map(len, [*roles, _SHARED]))
+    bar_width = max((len(_bar(steps)) for steps in roles.values()), default=0)
     name_width = max((len(step.name) for step in progress.nodes.values()), default=0)
     for role, steps in roles.items():
         counts = Counter(step.phase for step in steps)
         tally = ", ".join(f"{counts[phase]} {phase}" for phase in reversed(_LOOKS) if counts[phase])
-        yield Text.assemble((f"{role:<{role_width}}", "bold"), "  ", _bar(steps), f"  {tally}")
+        bar = Text.assemble("[", _bar(steps), "]")
+        bar.align("left", bar_width + 2)
+        yield Text.assemble((f"{role:<{role_width}}", "bold"), "  ", bar, f"  {tally}")
         yield from (_row(step, name_width) for step in steps if id(step) in shown)
     busy = [step for step in progress.others.values() if step.phase is not Phase.DONE]
     if progress.others:
         done = len(progress.others) - len(busy)
         names = "".join(f", {step.name} {step.phase}" for step in busy)
-        yield Text.assemble(("Shared resources", "bold"), f"  {done} done{names}")
+        yield Text.assemble((f"{_SHARED:<{role_width}}", "bold"), f"  {done} done{names}")
 
 
 def _most_urgent(steps: list[Step], room: int) -> list[Step]:
@@ -77,7 +81,7 @@ def _most_urgent(steps: list[Step], room: int) -> list[Step]:
     return sorted(active, key=lambda step: urgency.index(step.phase))[: max(min(room, 10), 0)]
 
 
-def _bar(steps: Sequence[Step], width: int = 25) -> Text:
+def _bar(steps: Sequence[Step], width: int = 20) -> Text:
     """A mark for each node, or for each run of nodes the mark of its most urgent."""
     run = -(-len(steps) // width)
     runs = (steps[start : start + run] for start in range(0, len(steps), run))
