@@ -13,6 +13,11 @@ import pytest
 pytestmark = pytest.mark.slow
 
 CHECKOUT = Path(__file__).parents[2]
+LOAD_THE_SANDBOX = """
+from oslo_service import backend
+backend.init_backend(backend.BackendType.THREADING)
+import overcloudctl.sandbox.daemon.service
+"""
 
 
 def run(*words, code=0, **options):
@@ -85,7 +90,8 @@ def test_a_wheel_without_the_sandbox_extra_does_everything_else(wheel, operator)
 
 
 def test_the_last_commit_installs_from_a_git_url_with_the_sandbox(operator):
-    overcloudctl = install(f"overcloudctl[sandbox] @ git+{CHECKOUT.as_uri()}", operator)
+    url = CHECKOUT.as_uri().replace("file://", "git+file://localhost")  # older pip wants a host
+    overcloudctl = install(f"overcloudctl[sandbox] @ {url}", operator)
     deploy_scale_and_harvest(overcloudctl)
-    # The run's sandbox served that, so nothing has yet shown that this copy has Heat to start.
-    run(operator.cwd.parent / "venv/bin/python", "-I", "-c", "import heat.engine.service, waitress")
+    # The run's sandbox served that, so nothing has yet shown that this copy could run its own.
+    run(operator.cwd.parent / "venv/bin/python", "-I", "-c", LOAD_THE_SANDBOX)
