@@ -1,0 +1,36 @@
+"""A newer bundled set must not replace, rebuild or readdress anything that an older one made.
+
+``released.json`` holds what decides that. It may gain entries, but none may change or go.
+"""
+
+import json
+from pathlib import Path
+
+from overcloudctl.assembly import assemble
+from overcloudctl.model.bundle import Inputs
+from overcloudctl.model.roles import discover_roles
+from overcloudctl.planning.protection import CONFIG_TYPES, REPLACED_BY, cost
+from overcloudctl.planning.tree import Tree
+
+RELEASED = Path(__file__).with_name("released.json")
+
+
+def costly_properties():
+    isolated = Inputs(environments=(Path("environments/network-isolation.yaml"),))
+    definition = assemble(isolated).definition
+    members = {role: [0] for role in discover_roles(definition.template)}
+    return {
+        "/".join(each.path): {
+            name: json.dumps(each.property(name, set()), sort_keys=True, default=lambda u: u.name)
+            for name in sorted(each.properties)
+            if cost(each.type, name)
+        }
+        | {"type": each.type}
+        for each in Tree(definition, "overcloud", members).walk()
+        if each.type in REPLACED_BY or (each.type in CONFIG_TYPES and "NodeUserData" in each.path)
+    }
+
+
+def test_what_a_release_made_is_still_made_the_same_way():
+    released, now = json.loads(RELEASED.read_text()), costly_properties()
+    assert {path: now.get(path) for path in released} == released
