@@ -21,6 +21,7 @@ _LOOKS = {
     Phase.DONE: ("+", "green"),
 }
 """A mark and a style for each phase, in order of urgency."""
+_LEFT_TO_RIGHT = (Phase.DONE, Phase.FAILED, Phase.WORKING, Phase.PAUSED, Phase.WAITING)
 _SHARED = "Shared"
 
 
@@ -60,7 +61,7 @@ def _lines(progress: Progress, height: int) -> Iterator[Text]:
     name_width = max((len(step.name) for step in progress.nodes.values()), default=0)
     for role, steps in roles.items():
         counts = Counter(step.phase for step in steps)
-        tally = ", ".join(f"{counts[phase]} {phase}" for phase in reversed(_LOOKS) if counts[phase])
+        tally = ", ".join(f"{counts[phase]} {phase}" for phase in _LEFT_TO_RIGHT if counts[phase])
         bar = Text.assemble("[", _bar(steps), "]")
         bar.align("left", bar_width + 2)
         yield Text.assemble((f"{role:<{role_width}}", "bold"), "  ", bar, f"  {tally}")
@@ -82,11 +83,11 @@ def _most_urgent(steps: list[Step], room: int) -> list[Step]:
 
 
 def _bar(steps: Sequence[Step], width: int = 20) -> Text:
-    """A mark for each node, or for each run of nodes the mark of its most urgent."""
-    run = -(-len(steps) // width)
-    runs = (steps[start : start + run] for start in range(0, len(steps), run))
-    phases = (min((step.phase for step in each), key=list(_LOOKS).index) for each in runs)
-    return Text.assemble(*(_LOOKS[phase] for phase in phases))
+    """It fills from the left. Where one mark stands for several nodes, it is the most urgent's."""
+    phases = sorted((step.phase for step in steps), key=_LEFT_TO_RIGHT.index)
+    run = -(-len(phases) // width)
+    runs = (phases[start : start + run] for start in range(0, len(phases), run))
+    return Text.assemble(*(_LOOKS[min(each, key=list(_LOOKS).index)] for each in runs))
 
 
 def _row(step: Step, width: int) -> Text:
