@@ -114,16 +114,10 @@ def _check_cloud_references(context: Context, draft: Draft) -> None:
     if not context.catalog.available:
         return
     bundle, definition = draft.values.bundle, draft.values.definition
-    references = assembly.cloud_references(definition)
-    offered = {kind: context.catalog.offered(kind) for kind in {each.kind for each in references}}
     problems = [
-        Problem(
-            f"{each.parameter}: the cloud has no {each.kind} {each.name}. "
-            f"It has: {', '.join(sorted(set(names.values()))[:10]) or 'none'}.",
-            bundle.position_of(each.parameter, definition),
-        )
-        for each in references
-        if (names := offered[each.kind]) is not None and each.name not in names
+        Problem(f"{each.parameter}: {objection}", bundle.position_of(each.parameter, definition))
+        for each in assembly.cloud_references(definition)
+        if (objection := context.catalog.objection(each.kind, each.name))
     ]
     if problems:
         raise InputError.listing(problems)
