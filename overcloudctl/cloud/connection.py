@@ -100,9 +100,11 @@ def _region(options: Mapping[str, Any], clouds_yaml: Path | None) -> CloudRegion
             load_envvars=clouds_yaml is None,
             app_name="overcloudctl",
         )
-        if not config.get_one(options.get("os_cloud"), False, arguments).config.get("auth"):
+        if not (auth := config.get_one(options.get("os_cloud"), False, arguments).config["auth"]):
             raise InputError(f"No cloud credentials were found. {_HOW_TO_CONNECT}")
-        return config.get_one(options.get("os_cloud"), argparse=arguments)
+        # Unlike the openstack command, the SDK lets a file or variable beat such an option.
+        typed = {name: options[f"os_{name}"] for name in auth if f"os_{name}" in options}
+        return config.get_one(options.get("os_cloud"), argparse=arguments, auth=typed)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         position = Position(mark.name, mark.line + 1) if mark else None
