@@ -88,8 +88,12 @@ def _fault(error: BaseException) -> _Fault:
         return _http_fault(error.http_status, error.message)
     if isinstance(error, sdk_errors.HttpException) and error.status_code:
         return _http_fault(error.status_code, error.details)
-    if isinstance(error, keystone_errors.SSLError):
-        return _Fault(f"{error}. If the cloud has its own authority, give --os-cacert.")
+    # A failure to discover Keystone's version hides the TLS failure that caused it.
+    if any(isinstance(each, keystone_errors.SSLError) for each in (error, error.__context__)):
+        advice = "If the cloud has its own authority, give --os-cacert."
+        return _Fault(f"{_without_client_internals(error)}\n{advice}")
+    if isinstance(error, keystone_errors.EmptyCatalog):
+        return _Fault("the service catalog is empty. Do the credentials name a project?")
     if isinstance(error, keystone_errors.ConnectTimeout):  # also raised for a read timeout
         return _Fault(str(error), timed_out=True, transient=True)
     if isinstance(error, keystone_errors.ConnectionError | keystone_errors.DiscoveryFailure):
