@@ -24,6 +24,7 @@ from heat.engine import (
     resources,
     rsrc_defn,
     scheduler,
+    service,
     service_software_config,
     stack,
     sync_point,
@@ -53,6 +54,7 @@ def apply(database: Engine, agent: Agent) -> None:
     _do_without_other_services()
     _tell_the_simulation(agent)
     _take_turns()
+    forget_finished_threads()
     _poll_promptly()
     _spare_repeated_work()
 
@@ -151,8 +153,8 @@ def _tell_the_simulation(agent: Agent) -> None:
             yield from task(acting, *args, **kwargs)
 
     # A real node polls for its deployments. These are told, which spares the polling.
-    def notify(store: Function, service: Any, cnxt: Any, *args: Any, **kwargs: Any) -> Any:
-        deployment = store(service, cnxt, *args, **kwargs)
+    def notify(store: Function, configs: Any, cnxt: Any, *args: Any, **kwargs: Any) -> Any:
+        deployment = store(configs, cnxt, *args, **kwargs)
         if kwargs.get("config_id"):  # An update without a config only records a result.
             # Heat's reply to an update still names the config that the deployment had before.
             agent.receive(cnxt, {**deployment, "config_id": kwargs["config_id"]})
@@ -179,6 +181,19 @@ def _take_turns() -> None:
     # These two are safe, but settle a conflict by sleeping for a random, growing time.
     one_at_a_time(sync_point, "update_sync_point")
     one_at_a_time(ConfigService, "_push_metadata_software_deployments")
+
+
+def forget_finished_threads() -> None:
+    """Heat keeps every thread that it has started for a stack, and refuses to start the 1,001st.
+
+    Each event takes one, so after a few updates a stack hangs: "Maximum number of threads reached".
+    """
+
+    @_around(service.ThreadGroup, "add_thread")
+    def make_room(add_thread: Function, group: Any, *args: Any, **kwargs: Any) -> Any:
+        with group._lock:
+            group.threads[:] = [thread for thread in group.threads if thread.is_alive()]
+        return add_thread(group, *args, **kwargs)
 
 
 def _poll_promptly() -> None:
@@ -227,6 +242,12 @@ def _spare_repeated_work() -> None:
 
     # Each key of a sync point is compiled as Python source whenever the sync point is read.
     sync_point._str_unpack_tuple = functools.lru_cache(4096)(sync_point._str_unpack_tuple)
+
+    # Each event is handed to the stack's event sinks in a new thread, even if it has none.
+    @_around(stack.Stack, "dispatch_event")
+    def dispatch_if_wanted(dispatch: Function, source: Any, event: Any) -> None:
+        if source.env.get_event_sinks():
+            dispatch(source, event)
 
     # A request's files are cached only while in use, and so are read and decoded over and over.
     recent: deque[Any] = deque(maxlen=8)
