@@ -1,6 +1,7 @@
 """One sandbox for the whole run, and an operator who types commands at it."""
 
 import os
+import tempfile
 import uuid
 from pathlib import Path
 
@@ -8,6 +9,18 @@ import pytest
 
 from overcloudctl.sandbox import Sandbox
 from tests.driver import Operator
+
+SHARED = "OVERCLOUDCTL_TEST_SANDBOX"
+
+
+def pytest_configure(config):
+    """Choose the run's sandbox before xdist starts its workers, so that they all inherit it."""
+    if SHARED not in os.environ:
+        scratch = tempfile.TemporaryDirectory(prefix="overcloudctl-tests-")
+        directory = Path(scratch.name, "sandbox")
+        os.environ[SHARED] = str(directory)
+        config.add_cleanup(scratch.cleanup)
+        config.add_cleanup(Sandbox(directory).stop)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,14 +40,11 @@ def no_real_cloud(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def sandbox_directory(tmp_path_factory):
+def sandbox_directory():
     """Set OVERCLOUDCTL_TEST_SANDBOX to a sandbox's directory to use it, and leave it running."""
-    kept = os.environ.get("OVERCLOUDCTL_TEST_SANDBOX")
-    directory = Path(kept) if kept else tmp_path_factory.mktemp("heat") / "sandbox"
+    directory = Path(os.environ[SHARED])
     Sandbox(directory).start()
-    yield directory
-    if not kept:
-        Sandbox(directory).stop()
+    return directory
 
 
 @pytest.fixture(scope="session")
