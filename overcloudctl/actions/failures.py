@@ -43,13 +43,18 @@ def explain_failure(context: Context, stack: Stack) -> str:
     parts = [headline, *map(describe, failures[:MOST_EXPLAINED])]
     if more := len(failures[MOST_EXPLAINED:]):
         parts.append(f"For {more} more: {context.command('failures')}")
-    if guarded := [each.node or "NODE" for each in failures if _GUARDED in each.reason]:
-        options = " ".join(f"--allow-destroy {name}" for name in dict.fromkeys(guarded))
-        parts.append(
-            "A guard stopped a change that the plan had not foreseen, and the server is intact.\n"
-            f"Undo the change, or to let Heat replace or rebuild the node, add: {options}"
-        )
+    if guarded := [each for each in failures if _GUARDED in each.reason]:
+        parts.append(_way_past_guards(guarded))
     return "\n\n".join(parts)
+
+
+def _way_past_guards(guarded: list[Failure]) -> str:
+    names = dict.fromkeys(each.node or "PATH-OF-THE-SERVER" for each in guarded)
+    return (
+        "A guard stopped a change that the plan had not foreseen, and the server is intact.\n"
+        "Undo the change. Or, unless the restriction is in your own files, let Heat replace or "
+        f"rebuild it with: {' '.join(f'--allow-destroy {name}' for name in names)}"
+    )
 
 
 def describe(failure: Failure) -> str:
