@@ -24,7 +24,7 @@ from overcloudctl.assembly.template_set import TemplateSet
 from overcloudctl.assembly.validation import validate
 from overcloudctl.errors import InputError, Problem
 from overcloudctl.model.bundle import Bundle, Inputs
-from overcloudctl.model.definition import MASK, Definition, Environment
+from overcloudctl.model.definition import MASK, Definition
 
 _SET_BY_DEPLOY = ("DeployIdentifier", "UpdateIdentifier", "StackAction", "RootStackName")
 
@@ -74,7 +74,7 @@ def assemble(
     if layer := control_plane_layer(library.documents[ROOT], root_path, merge.environment().values):
         layers, readers = [layer, *layers], [RegistryReader(layer, keys), *readers]
 
-    StackTree(template, _with_values(merge.environment(), values), library.template)
+    StackTree(template, merge.environment().with_values(values), library.template)
     library.load_embedded()
     definition = Definition(template, library.files, library.templates, merge.environment())
 
@@ -137,14 +137,6 @@ def _merge(layers: list[Layer], readers: list[RegistryReader]) -> Merge:
     return merge
 
 
-def _with_values(environment: Environment, values: Mapping[str, Any]) -> Environment:
-    return replace(
-        environment,
-        parameters={k: v for k, v in environment.parameters.items() if k not in values},
-        parameter_defaults={**environment.parameter_defaults, **values},
-    )
-
-
 def _keep_as_typed(layer: Layer, definition: Definition) -> list[Problem]:
     """Give string parameters the text that was typed, and warn where we cannot know the type."""
     sections = [layer.trails[name] for name in VALUE_SECTIONS if name in layer.trails]
@@ -167,11 +159,11 @@ def _other_problems(
     bundle: Bundle, values: Mapping[str, Any], set_later: Collection[str]
 ) -> list[Problem]:
     """What validation finds in the readable part, so that one run reports all that it can."""
-    environment = _with_values(bundle.definition.environment, values)
+    environment = bundle.definition.environment.with_values(values)
     definition = replace(bundle.definition, environment=environment)
     names = (*missing_secrets(definition, creating=False), *_SET_BY_DEPLOY, *set_later)
     to_come = {name: MASK for name in names if name not in environment.values}
-    return validate(bundle, replace(definition, environment=_with_values(environment, to_come)))
+    return validate(bundle, replace(definition, environment=environment.with_values(to_come)))
 
 
 def _refusal(problems: Iterable[Problem]) -> InputError:
