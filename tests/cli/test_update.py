@@ -237,6 +237,7 @@ def test_a_set_without_an_update_step_says_so(operator):
     assert operator.operations() == 1
 
 
+@pytest.mark.slow
 def test_the_bundled_set_updates_its_nodes_and_then_scales_without_touching_them(operator):
     operator("deploy")
     witness = Witness(operator)
