@@ -6,10 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+_BUNDLED_SET = Path(__file__).with_name("starter")
+
 
 def short_path(path: str | Path) -> str:
     """The path as the user would type it: relative, if it lies below the working directory."""
     path, here = Path(path), Path.cwd()
+    if path.is_relative_to(_BUNDLED_SET):
+        return str("<bundled set>" / path.relative_to(_BUNDLED_SET))
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import shlex
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from overcloudctl.actions.context import Context
@@ -64,16 +63,23 @@ def plan_change(context: Context, command: str, intent: Intent, census: Census |
     return Planned(command, replace(proposal, plan=plan), census)
 
 
+def missing_approvals(plan: Plan, given: Collection[str]) -> str:
+    """The options without which the plan would be refused."""
+    return approval.options_for(approval.unapproved(plan, given))
+
+
 def approve(context: Context, planned: Planned, options: ChangeOptions) -> None:
     """Show the plan, and refuse it unless each casualty has been named."""
     casualties = approval.unapproved(planned.plan, options.allow_destroy)
+    for pattern in approval.idle(planned.plan, options.allow_destroy) if casualties else ():
+        context.operator.warn(f"--allow-destroy {pattern} names nothing that the plan harms.")
     if casualties and not context.operator.present:
-        raise Refused(_refusal(planned.command, casualties))
+        raise Refused(_refusal(planned, casualties))
     context.operator.show_plan(planned.plan)
     for casualty in casualties:
         answer = context.operator.ask(f"To {casualty.change} {casualty.name}, type its name:")
         if answer not in casualty.names:
-            raise Refused(_refusal(planned.command, casualties))
+            raise Refused(_refusal(planned, casualties))
 
 
 def begin(
@@ -120,12 +126,12 @@ def request_for(planned: Planned, rules: Iterable[guards.Rule] = ()) -> Request:
     return request.narrow_request(definition, live)
 
 
-def _refusal(command: str, casualties: list[NodeChange | ResourceChange]) -> str:
+def _refusal(planned: Planned, casualties: list[NodeChange | ResourceChange]) -> str:
     nodes = sum(isinstance(each, NodeChange) for each in casualties)
     counts = {"node": nodes, "protected resource": len(casualties) - nodes}
     toll = " and ".join(f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n)
-    options = " ".join(f"--allow-destroy {shlex.quote(each.name)}" for each in casualties)
+    besides = " that you have not named" if len(casualties) < len(planned.plan.casualties) else ""
     return (
-        f"Refused: this {command} would destroy {toll}. Nothing was sent.\n\n"
-        f"{change_table(casualties)}\n\nTo go ahead, add: {options}"
+        f"Refused: this {planned.command} would destroy {toll}{besides}. Nothing was sent.\n\n"
+        f"{change_table(casualties)}\n\nTo go ahead, add: {approval.options_for(casualties)}"
     )

@@ -101,9 +101,9 @@ def deploy(context: Context, planned: PlannedDeploy, options: ChangeOptions) -> 
 
 def validate_remotely(context: Context, options: DeployOptions) -> None:
     """Our own checks, those against the cloud's catalog, and Heat's validation."""
-    inputs = assembly.choose_inputs(options.files, None)
-    as_new = replace(context, stack=None)
-    request = change.request_for(plan_inputs(as_new, inputs, options, None).planned)
+    live = observe(context.heat, context.stack) if context.stack else None
+    inputs = assembly.choose_inputs(options.files, live.record.inputs if live else None)
+    request = change.request_for(plan_inputs(context, inputs, options, live).planned)
     try:
         context.heat.validate(request)
     except InputError as error:

@@ -94,13 +94,24 @@ def check(
     values, flags, bundle = draft.values, draft.flags, draft.values.bundle
     unreadable = dict.fromkeys(flags.named - flags.values.keys(), MASK)
     definition = identified(values.definition, identifiers).with_values(unreadable)
+    # An adopted stack can have dozens, and nobody has just misspelt them.
+    leftovers = values.leftovers()
+    environment = definition.environment.edited(
+        lambda section: {name: section[name] for name in section if name not in leftovers}
+    )
+    definition = replace(definition, environment=environment)
     found = [*bundle.warnings, *assembly.validate(bundle, definition)]
     if options.warnings_fatal:
         found = assembly.as_errors(found, bundle.inputs)
     problems = [*flags.problems, *values.errors, *found]
     if any(not problem.warning for problem in problems):
         raise InputError.listing(sorted(problems, key=lambda problem: problem.warning))
-    return [*problems, *values.warnings]
+    idle = [
+        Problem(f"No template declares {name}. Give --unset-parameter {name}.", warning=True)
+        for name, source in leftovers.items()
+        if source is Source.FLAG
+    ]
+    return [*problems, *values.warnings, *idle]
 
 
 def _settled(

@@ -64,7 +64,7 @@ def inventory(context: Context, *, partial: bool = False) -> str:
 
 
 def credentials(context: Context, directory: Path, *, partial: bool = False) -> list[Path]:
-    check_directory(directory)
+    _check_writable(directory)
     with surveying(context, partial) as survey:
         admin = survey.credentials()
     if admin is None:
@@ -116,7 +116,18 @@ def harvest_after_change(context: Context, directory: Path) -> None:
 
 
 def check_directory(directory: Path) -> None:
-    """Raise now what writing there would raise later, as far as it shows without a write."""
+    """Raise now what a harvest would raise later, as far as it shows without a write."""
+    _check_writable(directory)
+    with _writing(directory):
+        theirs = directory / "hosts"
+        if theirs.is_file() and b"localhost" in theirs.read_bytes().split():
+            raise InputError(
+                f"{short_path(theirs)} names localhost, so a harvest did not write it. Choose "
+                "another directory. To add the nodes to that file, use `hosts --write`."
+            )
+
+
+def _check_writable(directory: Path) -> None:
     with _writing(directory):
         nearest = next(p for p in (directory, *directory.absolute().parents) if os.path.lexists(p))
         if not nearest.is_dir():

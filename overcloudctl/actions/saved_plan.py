@@ -80,7 +80,10 @@ def plan_from_file(context: Context, path: Path) -> PlannedDeploy:
         )
 
     if (saved.stack, saved.cloud) != (context.stack_name, context.heat.identity):
-        raise InputError(f"{short_path(path)} is a plan for stack {saved.stack} on {saved.cloud}.")
+        raise InputError(
+            f"{short_path(path)} is a plan for stack {saved.stack} on {saved.cloud}. "
+            f"Give that cloud's credentials, and --stack {saved.stack}."
+        )
     if saved.operation != (context.stack.operation if context.stack else None):
         raise stale("the stack has changed since")
     options, live = _options(context, saved), observe_idle(context)

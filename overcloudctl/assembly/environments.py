@@ -72,7 +72,9 @@ class Layer:
         for name, trail in self.trails.items():
             if name not in _SECTIONS:
                 hint = did_you_mean(name, _SECTIONS) or (
-                    " A parameter belongs under parameter_defaults, indented."
+                    " If this is an answers file, give it with --answers-file."
+                    if name in ("templates", "environments")
+                    else " A parameter belongs under parameter_defaults, indented."
                 )
                 yield self.problem(f"{name} is not a section of an environment.{hint}", name)
             elif _at(self.document, trail) and not self.section(name):

@@ -102,6 +102,7 @@ def add_change_options(parser: argparse.ArgumentParser) -> None:
         help="Approve harm to a node (hostname or Role/index) or to a protected resource (its "
         "path). Repeatable; shell patterns are allowed.",
     )
+    add("-y", "--yes", action="store_true", help="Confirm what the command line already names.")
     add("--no-wait", action="store_true", help="Return as soon as Heat has the request.")
     add(
         "-t",
@@ -125,8 +126,10 @@ def add_output_directory(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_yes(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-y", "--yes", action="store_true", help="Do not ask for confirmation.")
+def accept_deploy_options(parser: argparse.ArgumentParser) -> None:
+    """So that ``plan`` or ``validate`` can stand in for ``deploy`` in a script's command line."""
+    parser.add_argument("-t", "--timeout", type=whole_number, help=argparse.SUPPRESS)
+    parser.add_argument("--allow-destroy", action="append", default=[], help=argparse.SUPPRESS)
 
 
 def file_options(args: argparse.Namespace) -> InputOptions:

@@ -20,13 +20,26 @@ if TYPE_CHECKING:
 Prepared: TypeAlias = "tuple[Plan, Callable[[ChangeOptions], Outcome]]"
 
 
-class ChangingCommand(Command):
+class PlanningCommand(Command):
+    names_its_casualties = False
+
+    def print_plan(self, plan: Plan, args: argparse.Namespace) -> None:
+        from overcloudctl.actions.change import missing_approvals
+        from overcloudctl.cli.views.plan import plan_json, plan_text
+
+        self.print(plan_json(plan) if args.format == "json" else plan_text(plan))
+        options = missing_approvals(plan, args.allow_destroy)
+        if options and not self.names_its_casualties:
+            self.terminal.tell(f"\nTo carry this out, you will have to add: {options}")
+
+
+class ChangingCommand(PlanningCommand):
     @abstractmethod
     def prepare(self, context: Context, args: argparse.Namespace) -> Prepared:
         """The plan, and the means to carry it out."""
 
     def take_action(self, parsed_args: argparse.Namespace) -> None:
-        from overcloudctl.cli.views.plan import plan_json, plan_text
+        from overcloudctl.cli.views.plan import plan_json
         from overcloudctl.cli.views.progress import outcome_text
 
         directory = getattr(parsed_args, "output_dir", None)
@@ -39,7 +52,7 @@ class ChangingCommand(Command):
         context = self.context()
         plan, carry_out = self.prepare(context, parsed_args)
         if parsed_args.dry_run:
-            self.print(plan_json(plan) if parsed_args.format == "json" else plan_text(plan))
+            self.print_plan(plan, parsed_args)
             return
         outcome = carry_out(arguments.change_options(parsed_args))
         self.terminal.end_progress()

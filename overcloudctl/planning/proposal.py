@@ -19,7 +19,7 @@ from overcloudctl.planning.census import Census
 from overcloudctl.planning.comparison import Comparison
 from overcloudctl.planning.guards import LiveServer
 from overcloudctl.planning.membership import Membership
-from overcloudctl.planning.protection import NOVA_SERVER, SERVER_TYPES
+from overcloudctl.planning.protection import NOVA_SERVER, PORT, SERVER_TYPES
 from overcloudctl.planning.terms import Input
 from overcloudctl.planning.tree import ROOT_KEY, Tree
 
@@ -160,7 +160,7 @@ def _with_casualties(
         ),
         record=replace(proposal.record, pending=casualties.pending_changes(census, comparison)),
         servers=servers,
-        warnings=tuple(_rewirings(servers, comparison)),
+        warnings=(*_rewirings(servers, comparison), *_new_ports(census, comparison)),
     )
 
 
@@ -182,3 +182,15 @@ def _rewirings(servers: Iterable[LiveServer], comparison: Comparison) -> Iterato
             name, causes = server.names[0], ", ".join(networks.causes)
             message = f"{name} may have its interfaces detached and attached: {causes}."
             yield Problem(message, warning=True)
+
+
+def _new_ports(census: Census, comparison: Comparison) -> Iterator[Problem]:
+    """Switching network isolation on destroys nothing, but it moves live nodes to new addresses."""
+    names = [
+        node.name
+        for member, node in census.nodes.items()
+        if (traced := comparison.new.find(member.path))
+        and any(r.type == PORT and not census.tree.find(r.path) for r in traced.walk())
+    ]
+    if names:
+        yield Problem(f"Live nodes get new ports and addresses: {', '.join(names)}.", warning=True)

@@ -137,6 +137,15 @@ class Values:
         # PATCH cannot remove a default, so a removed one must not pass for another client's.
         return dict.fromkeys(sorted(self._removed), Setting(Source.FILE)) | settled
 
+    def leftovers(self) -> dict[str, Source]:
+        """Values kept from the stack that no template declares, each with who set it."""
+        declared = self.bundle.definition.declarations
+        return {
+            name: source
+            for name, (source, origin) in self._chosen.items()
+            if origin is self.live and name not in declared
+        }
+
     def still_doubted(self) -> tuple[str, ...]:
         """A file, a flag or an import says afresh what a doubted secret is to be."""
         kept = {name for name, (_, origin) in self._chosen.items() if origin is self.live}

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from secrets import token_hex
@@ -13,7 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from overcloudctl.model.secrets import Secrets
-from overcloudctl.state.documents import load_document, save_document
+from overcloudctl.state.documents import holds, load_document, save_document
 from overcloudctl.state.location import make_private
 
 SECRETS_KIND = "overcloudctl secrets"
@@ -21,9 +19,7 @@ SECRETS_FORMAT = 1
 
 
 def is_secrets_file(path: Path) -> bool:
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        return bool(json.loads(path.read_bytes())["kind"] == SECRETS_KIND)
-    return False
+    return holds(path, SECRETS_KIND)
 
 
 def read_secrets_file(path: Path) -> Secrets:

@@ -123,3 +123,9 @@ def test_a_busy_stack_is_refused_and_a_failed_one_needs_partial(stack):
     stack("scale", "Compute=2", "--output-dir", "mended")
     assert (stack.cwd / "mended/hosts").read_text() == hosts_of(stack)
     assert doomed in hosts_of(stack)
+
+
+def test_a_machines_own_hosts_file_is_not_overwritten(operator):
+    hosts = operator.write("etc/hosts", "127.0.0.1 localhost\n")
+    assert "hosts --write" in operator.deploy_tiny("--output-dir", "etc", code=2).err
+    assert hosts.read_text() == "127.0.0.1 localhost\n"

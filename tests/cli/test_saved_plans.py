@@ -53,6 +53,9 @@ def test_a_saved_plan_is_refused_once_anything_has_moved_on(operator):
 
 def test_a_file_that_is_no_plan_is_named(operator):
     operator.write("plan.json", "{}")
+    assert "not overwritten" in operator("plan", "--out", "plan.json", code=2).err
+    assert (operator.cwd / "plan.json").read_text() == "{}"
     assert (
-        "plan.json: This is not an intact" in operator("deploy", "--plan", "plan.json", code=2).err
+        "plan.json: This is not an overcloudctl plan"
+        in operator("deploy", "--plan", "plan.json", code=2).err
     )

@@ -57,8 +57,11 @@ def test_a_lower_count_in_a_file_is_refused_until_the_node_is_named(operator):
     refusal = operator("deploy", code=3).err
     assert f"delete  {operator.stack}-compute-2   ComputeCount is 2 (site.yaml:2)" in refusal
     assert f"--allow-destroy {operator.stack}-compute-2" in refusal
-    operator("deploy", "--allow-destroy", "Compute/1", code=3)
-    assert "compute-2" in operator("scale", "Compute=-1", code=3).err
+    assert (
+        "Compute/1 names nothing" in operator("deploy", "--allow-destroy", "Compute/1", code=3).err
+    )
+    assert "compute-2" in operator("scale", "Compute=-1", "--yes", code=3).err
+    assert f"add: --allow-destroy {operator.stack}-compute-2" in operator("plan", "-t", "90").err
     assert operator.operations() == 1
 
     operator("deploy", "--allow-destroy", f"{operator.stack}-compute-2")

@@ -90,6 +90,31 @@ def test_the_latest_explicit_word_wins(operator):
     assert output(operator, "Ntp") == "edited.example"
 
 
+def test_a_misspelt_flag_says_how_to_be_rid_of_it(operator):
+    first = operator.deploy_tiny("--count", "Compute=0", "-P", "NtpSrever=a.example")
+    assert "Did you mean NtpServer?" in first.err
+    assert "Give --unset-parameter NtpSrever" in operator("plan").err
+    assert "Warning" not in operator("plan", "--unset-parameter", "NtpSrever").err
+
+
+def test_a_remote_validation_reads_the_stacks_own_files(operator):
+    defaults(operator, "site.yaml", ComputeCount=0)
+    operator.deploy_tiny("-e", "site.yaml")
+    assert operator("validate", "--remote").err == ""
+    defaults(operator, "site.yaml", ComputeCount="three")
+    assert "site.yaml:2: ComputeCount" in operator("validate", "--remote", code=2).err
+    assert operator("validate").out.startswith("The bundled set is valid.")
+
+
+def test_new_addresses_for_live_nodes_are_announced(operator):
+    operator.deploy_tiny()
+    node = operator.cwd / "set/node.yaml"
+    port = "resources:\n  Port: {type: OS::Neutron::Port, properties: {network: ctlplane}}\n"
+    node.write_text(node.read_text().replace("resources:\n", port))
+    result = operator("plan", "-f", "json", "--count", "Compute=2")
+    assert f"Live nodes get new ports and addresses: {operator.stack}-compute-0." in result.err
+
+
 def test_a_password_from_a_file_is_used_and_its_change_is_seen_but_not_shown(operator):
     defaults(operator, "site.yaml", AdminPassword="first-secret", ComputeCount=0)
     operator.deploy_tiny("-e", "site.yaml")

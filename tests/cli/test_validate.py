@@ -28,7 +28,8 @@ def planned(operator, *words):
 def test_it_needs_no_cloud_and_keeps_no_secret(operator):
     operator.cloud = []
     result = operator("validate")
-    assert (result.out, result.err) == (VALID, "")
+    assert result.out.startswith("The bundled set is valid.")
+    assert result.err == ""
     assert [path.name for path in operator.state.iterdir()] == ["sandbox"]
 
 

@@ -48,7 +48,7 @@ def test_the_store_is_private_and_a_damaged_one_is_never_overwritten(tmp_path):
 
     damaged = store.path.read_text()[:-9]
     store.path.write_text(damaged)
-    with pytest.raises(InputError, match="not an intact file"):
+    with pytest.raises(InputError, match="or it is damaged"):
         store.change(lambda secrets: secrets)
     assert store.path.read_text() == damaged
 

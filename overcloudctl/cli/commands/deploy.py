@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 from functools import partial
 from typing import TYPE_CHECKING
 
 from overcloudctl.cli import arguments, global_options, old_flags
 from overcloudctl.cli.base import Command
-from overcloudctl.cli.changing import ChangingCommand, Prepared
+from overcloudctl.cli.changing import ChangingCommand, PlanningCommand, Prepared
 from overcloudctl.errors import InputError, short_path
+from overcloudctl.model.bundle import InputOptions
 
 if TYPE_CHECKING:
     from overcloudctl.actions.context import Context
@@ -53,12 +55,13 @@ class Deploy(InputCommand, ChangingCommand):
         return planned.planned.plan, partial(deploy, context, planned)
 
 
-class Plan(InputCommand):
+class Plan(InputCommand, PlanningCommand):
     """Show what deploy would do to each node, and why."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         arguments.add_input_options(parser)
         arguments.add_plan_format(parser)
+        arguments.accept_deploy_options(parser)
         parser.add_argument(
             "--out", metavar="FILE", type=arguments.path, help="Save it for `deploy --plan`."
         )
@@ -71,14 +74,16 @@ class Plan(InputCommand):
     def take_action(self, parsed_args: argparse.Namespace) -> int:
         from overcloudctl.actions.deploy import plan_deploy
         from overcloudctl.actions.saved_plan import save_plan
-        from overcloudctl.cli.views.plan import plan_json, plan_text
 
         context = self.context()
         deploy = plan_deploy(context, arguments.deploy_options(parsed_args))
         plan = deploy.planned.plan
         if parsed_args.out:
             save_plan(context, deploy, parsed_args.out)
-        self.print(plan_json(plan) if parsed_args.format == "json" else plan_text(plan))
+        self.print_plan(plan, parsed_args)
+        if parsed_args.out:
+            apply = context.command(f"deploy --plan {shlex.quote(str(parsed_args.out))}")
+            self.terminal.tell(f"Saved. To apply it: {apply}")
         return THERE_ARE_CHANGES if parsed_args.detailed_exitcode and plan.action != "none" else 0
 
 
@@ -87,6 +92,7 @@ class Validate(InputCommand):
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         arguments.add_input_options(parser)
+        arguments.accept_deploy_options(parser)
         parser.add_argument(
             "--remote",
             action="store_true",
@@ -105,7 +111,10 @@ class Validate(InputCommand):
             name = global_options.stack_name(self.app.options)
             for warning in validate(name, options, self.terminal.redactor):
                 self.terminal.warn(str(warning))
-        self.print("The inputs are valid.")
+        if parsed_args.remote or options.files != InputOptions():
+            self.print("The inputs are valid.")
+        else:
+            self.print("The bundled set is valid. For a stack's files, name them or add --remote.")
 
 
 class Render(Command):

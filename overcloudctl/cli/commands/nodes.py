@@ -44,13 +44,13 @@ class Scale(ChangingCommand):
 class NodeDelete(ChangingCommand):
     """Remove nodes from their roles. Their indexes are never used again."""
 
+    names_its_casualties = True
     substitute = False
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             "nodes", metavar="NODE", nargs="+", help="A hostname, a server id or Role/index."
         )
-        arguments.add_yes(parser)
         arguments.add_change_options(parser)
         arguments.add_output_directory(parser)
 

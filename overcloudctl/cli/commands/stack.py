@@ -106,8 +106,9 @@ class History(ListCommand):
 class Delete(ChangingCommand):
     """Delete the stack, with all its nodes."""
 
+    names_its_casualties = True
+
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        arguments.add_yes(parser)
         arguments.add_change_options(parser)
 
     def prepare(self, context: Context, args: argparse.Namespace) -> Prepared:
