@@ -84,6 +84,8 @@ def _fault(error: BaseException) -> _Fault:
         detail = error.error["error"] if isinstance(error.error["error"], dict) else {}
         heat_type = detail.get("type")
         return _http_fault(int(error.code), detail.get("message") if heat_type else None, heat_type)
+    if isinstance(error, keystone_errors.NotFound) and "token" in error.message:
+        return _http_fault(HTTPStatus.UNAUTHORIZED, error.message)  # Keystone, of an expired one
     if isinstance(error, keystone_errors.HttpError):
         return _http_fault(error.http_status, error.message)
     if isinstance(error, sdk_errors.HttpException) and error.status_code:
