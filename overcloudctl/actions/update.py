@@ -72,9 +72,10 @@ def plan_update(context: Context, options: UpdateOptions) -> PlannedUpdate:
         members = [member for member in members if member in gates or not gates]
     else:
         planned = _plan(context, census, options)
-        # A node that Heat makes anew has nothing to update.
-        new = {each.member for each in planned.plan.nodes if each.change is Change.REPLACE}
-        members = [member for member in members if member not in new]
+        # A node that Heat makes anew, or has yet to finish deleting, has nothing to update.
+        losses = (Change.REPLACE, Change.DELETE)
+        gone = {each.member for each in planned.plan.nodes if each.change in losses}
+        members = [member for member in members if member not in gone]
         gates = {} if options.all_at_once else _free_gates(context, census, members)
     size = len(members) if options.all_at_once else options.batch_size
     facts = {node.member: node for node in list_nodes(context.heat, live)}
