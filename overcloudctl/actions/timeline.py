@@ -75,7 +75,8 @@ class Timeline:
         in_root = event.stack_name == self._stack.name
         if event.about_stack:
             if in_root:
-                self.starts += event.status.running
+                # A rollback is the end of our operation. Its event can precede our sight of it.
+                self.starts += event.status.running and event.status.action != "ROLLBACK"
                 self.duration = None if event.status.running else self.seconds
         elif in_root and event.resource not in self._roles:
             step = self.others.get(event.resource, Step(event.resource))

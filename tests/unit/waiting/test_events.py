@@ -23,6 +23,7 @@ WORDS = {
     "timeout": ("CREATE_COMPLETE", "Failure occurred while waiting."),
     "start": ("UPDATE_IN_PROGRESS", "state changed"),
     "end": ("UPDATE_COMPLETE", "state changed"),
+    "roll-back": ("ROLLBACK_IN_PROGRESS", "Stack ROLLBACK started"),
     "fail": ("UPDATE_FAILED", "Error"),
 }
 IDS = map(str, itertools.count())
@@ -84,6 +85,13 @@ def test_a_replay_adds_nothing_even_from_the_second_in_which_the_operation_began
     assert line.add(ours) == ours
     assert line.add(of_root("start end", second=-5) + earlier + ours) == []
     assert (line.starts, line.duration, line.nodes[MEMBER].phase) == (1, None, Phase.WAITING)
+
+
+@pytest.mark.parametrize(("words", "starts"), [("start roll-back", 1), ("start start", 2)])
+def test_a_rollback_is_not_another_clients_operation(words, starts):
+    line = timeline()
+    line.add(of_root(words))
+    assert line.starts == starts
 
 
 def test_neither_an_empty_role_nor_a_namesake_of_the_stack_is_misread():
