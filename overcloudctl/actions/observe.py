@@ -19,9 +19,8 @@ if TYPE_CHECKING:
 
 def observe(heat: Heat, stack: Stack) -> Observation:
     definition = heat.definition(stack.address)
-    files = dict(definition.files)
-    record = Record.loads(files.pop(RECORD_KEY)) if RECORD_KEY in files else Record()
-    record = record.as_of(heat.latest_starts(stack))
+    record = Record.among(definition.files).as_of(heat.latest_starts(stack))
+    files = {key: text for key, text in definition.files.items() if key != RECORD_KEY}
     definition = replace(definition, files=files)
     live = Observation(stack, definition, record, _resources(heat, stack, definition))
     groups = _groups(live, live.roles)

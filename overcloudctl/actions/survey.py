@@ -16,7 +16,7 @@ from overcloudctl.harvest.credentials import DEFAULT_REGION, Credentials, creden
 from overcloudctl.harvest.facts import Facts, Finding, nodes_in, usable
 from overcloudctl.model.definition import MASK, Definition
 from overcloudctl.model.observation import Observation
-from overcloudctl.model.record import RECORD_KEY, Record
+from overcloudctl.model.record import Record
 from overcloudctl.model.stack import Output
 from overcloudctl.planning.census import Census
 
@@ -138,8 +138,7 @@ class Survey:
         if self._observed:
             return self._live.definition, self._live.record
         definition = self._heat.definition(self.stack.address)
-        text = definition.files.get(RECORD_KEY)
-        return definition, Record.loads(text) if text else Record()
+        return definition, Record.among(definition.files)
 
     def _addresses_of(self, service: str) -> list[str]:
         """The addresses that a set of composable services gives to Puppet for a service."""

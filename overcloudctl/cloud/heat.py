@@ -128,13 +128,12 @@ class Heat:
 
     def latest_event(self, stack: Stack, *, a_start: bool = False) -> Event | None:
         """The root stack's latest event, or the one that began its latest operation."""
-        filters = {"resource_name": stack.name, "resource_status": "IN_PROGRESS"} if a_start else {}
+        filters = _starts_of(stack) if a_start else {}
         return next(iter(self._events(stack.address, limit=1, filters=filters)), None)
 
     def latest_starts(self, stack: Stack) -> list[str]:
         """The ids of the events that began the stack's last two operations, the later first."""
-        filters = {"resource_name": stack.name, "resource_status": "IN_PROGRESS"}
-        return [event.id for event in self._events(stack.address, limit=2, filters=filters)]
+        return [e.id for e in self._events(stack.address, limit=2, filters=_starts_of(stack))]
 
     def events_in(self, address: str) -> list[Event]:
         """The events of one stack and its own resources, oldest first."""
@@ -208,6 +207,11 @@ class Heat:
             return [replies.event(e.to_dict()) for e in self._client.events.list(address, **query)]
 
         return self._read("read the events", request)
+
+
+def _starts_of(stack: Stack) -> dict[str, str]:
+    """The filter for the events that begin an operation on the root stack."""
+    return {"resource_name": stack.name, "resource_status": "IN_PROGRESS"}
 
 
 def _definition_fields(request: Request) -> dict[str, Any]:

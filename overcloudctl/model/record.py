@@ -90,6 +90,11 @@ class Record:
         return json.dumps(document, default=str, separators=(",", ":"))
 
     @classmethod
+    def among(cls, files: Mapping[str, str]) -> Record:
+        """The record in a stack's files, or an empty one if another client made the stack."""
+        return cls.loads(files[RECORD_KEY]) if RECORD_KEY in files else cls()
+
+    @classmethod
     def loads(cls, text: str) -> Record:
         document = json.loads(text)
         if document.pop("format") > RECORD_FORMAT:
