@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from overcloudctl.sandbox import Sandbox
-from tests.driver import Operator
+from tests.driver import NOT_INHERITED, Operator
 
 SHARED = "OVERCLOUDCTL_TEST_SANDBOX"
 
@@ -28,7 +28,7 @@ def no_real_cloud(tmp_path_factory):
     """Keep the developer's own credentials, environments and proxies away from the tests."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("OS_", "OVERCLOUD_", "TRIPLEO_")):
+            if name.startswith(NOT_INHERITED):
                 patch.delenv(name)
         home = tmp_path_factory.mktemp("home")
         patch.setenv("XDG_CACHE_HOME", os.environ.get("XDG_CACHE_HOME", f"{Path.home()}/.cache"))

@@ -22,6 +22,10 @@ from overcloudctl.cli.main import main
 from overcloudctl.sandbox import Sandbox
 
 TINY_SET = Path(__file__).parent / "tiny_set"
+HOOKED = {"resource_registry": {"resources": {"Prelude": {"hooks": ["pre-create", "pre-update"]}}}}
+"""An environment that holds each operation on the tiny set, until it is released."""
+NOT_INHERITED = ("OS_", "OVERCLOUD_", "TRIPLEO_")
+"""The prefixes of the variables that hold a developer's own credentials and settings."""
 
 
 @dataclass
@@ -140,6 +144,14 @@ class Operator:
         """How many operations Heat has begun on the stack."""
         filters = {"resource_name": self.stack, "resource_status": "IN_PROGRESS"}
         return len(self.heat.events.list(self.stack, filters=filters))
+
+    def pauses(self, resource="Prelude"):
+        """How many operations have been held at a hook on a root resource."""
+        events = self.heat.events.list(self.stack, filters={"resource_name": resource})
+        return sum("paused" in event.resource_status_reason for event in events)
+
+    def release(self, hook="pre-update", resource="Prelude"):
+        self.heat.resources.signal(self.stack, resource, {"unset_hook": hook})
 
     def environment(self):
         return self.heat.stacks.environment(self.stack)

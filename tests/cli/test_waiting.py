@@ -8,10 +8,8 @@ import signal
 
 import pytest
 
-from tests.driver import until
+from tests.driver import HOOKED, until
 from tests.proxy import Proxy, Reply, Reset, Rewrite, Stall, Truncate, reads, writes
-
-HOOKED = {"resource_registry": {"resources": {"Prelude": {"hooks": ["pre-create", "pre-update"]}}}}
 
 
 @pytest.fixture(scope="module")
@@ -28,33 +26,24 @@ def stack(new_operator):
 def held(stack):
     yield stack
     if "PROGRESS" in stack.status():
-        release(stack)
+        stack.release()
         stack.settle()
-
-
-def pauses(operator):
-    events = operator.heat.events.list(operator.stack, filters={"resource_name": "Prelude"})
-    return sum("paused" in event.resource_status_reason for event in events)
 
 
 def begin(operator):
     """Start a deploy, and leave it paused."""
-    before = pauses(operator)
+    before = operator.pauses()
     result = operator("deploy", "-e", "hook.yaml", "--no-wait")
-    until(lambda: pauses(operator) > before)
+    until(lambda: operator.pauses() > before)
     return result
-
-
-def release(operator):
-    operator.heat.resources.signal(operator.stack, "Prelude", {"unset_hook": "pre-update"})
 
 
 def when_paused(operator, proxy, action):
     """Run ``action`` once, in the middle of the wait of a deploy that is yet to be typed."""
-    before = pauses(operator)
+    before = operator.pauses()
 
     def act(request):
-        until(lambda: pauses(operator) > before)
+        until(lambda: operator.pauses() > before)
         action()
 
     proxy.inject(act, to=following_events)
@@ -76,7 +65,7 @@ def test_errors_resets_and_stalls_during_the_wait_do_not_change_the_result(held)
         def storm():
             for fault in faults:
                 proxy.inject(fault, to=reads)
-            release(held)
+            held.release()
 
         when_paused(held, proxy, storm)
         result = held("deploy", "-e", "hook.yaml")
@@ -89,7 +78,7 @@ def test_errors_resets_and_stalls_during_the_wait_do_not_change_the_result(held)
 
 def test_an_expired_token_is_renewed(held):
     with Proxy(held, keystone=True) as proxy:
-        when_paused(held, proxy, lambda: (proxy.expire_tokens(), release(held)))
+        when_paused(held, proxy, lambda: (proxy.expire_tokens(), held.release()))
         held("deploy", "-e", "hook.yaml")
     assert len(proxy.tokens) == 2
 
@@ -101,7 +90,7 @@ def test_a_fixed_token_that_expires_leaves_the_outcome_unknown(held):
     assert "rejected the credentials" in result.err
     assert f"overcloudctl wait --os-cloud proxy --stack {held.stack}" in result.err
 
-    release(held)
+    held.release()
     assert "UPDATE_COMPLETE" in held("wait").out
 
 
@@ -114,12 +103,12 @@ def test_an_error_after_the_write_never_claims_that_nothing_was_changed(held):
 
 def test_old_events_that_heat_replays_neither_show_nor_end_the_wait(held):
     """Heat ignores a marker that it has purged, as it does one that it never had."""
-    polls, before = itertools.count(), pauses(held)
+    polls, before = itertools.count(), held.pauses()
 
     def purge(request):
         if next(polls) == 2:
-            until(lambda: pauses(held) > before)
-            release(held)
+            until(lambda: held.pauses() > before)
+            held.release()
         return Rewrite(re.sub(r"marker=[\w-]+", "marker=purged", request.path))
 
     with Proxy(held) as proxy:
@@ -169,7 +158,7 @@ def test_a_signal_leaves_heat_working_and_says_how_to_reattach(held, new_operato
     assert f"overcloudctl wait --sandbox --stack {held.stack}" in rest
     assert held.status() == "UPDATE_IN_PROGRESS"
 
-    release(held)
+    held.release()
     assert "UPDATE_COMPLETE" in new_operator(held.stack)("wait").out
 
 
@@ -266,7 +255,7 @@ def test_cancel_stops_without_rollback_even_if_its_first_request_is_lost(own):
 
 def test_cancel_of_an_operation_that_has_just_ended_reports_its_result(held):
     def finish_first(request):
-        release(held)
+        held.release()
         held.settle()
 
     begin(held)

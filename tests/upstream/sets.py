@@ -1,6 +1,7 @@
 """The releases of tripleo-heat-templates that we test against, fetched once into a cache."""
 
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -16,6 +17,7 @@ SHA256 = {
     "11.6.0": "c70061e2388fe28ed591a07651452b674f88eeb797acaf7f50b8dc41b2916ba2",  # Train
 }
 VERSIONS = tuple(SHA256)
+REGISTRY = "overcloud-resource-registry-puppet.yaml"
 
 # Found on import, because tests give each command a home directory of its own.
 CACHE = platformdirs.user_cache_path("overcloudctl-tests")
@@ -30,6 +32,15 @@ def upstream_set(version):
             with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
                 _download(version, Path(scratch, "set")).rename(directory)
     return directory
+
+
+def container_images(operator, *inputs):
+    """An environment that names each image which ``validate`` asks for. It asks for no more."""
+    problems = operator("validate", *inputs, code=2).err.splitlines()
+    found = [re.search(r": (\w+Image) is required", problem) for problem in problems]
+    assert all(found), problems
+    images = {each[1]: f"registry.example/{each[1].lower()}" for each in found}
+    return operator.write("images.yaml", {"parameter_defaults": images})
 
 
 def _download(version, directory):

@@ -13,9 +13,8 @@ from heatclient.common import template_utils
 
 from overcloudctl.assembly import assemble, generate_secrets, render_tree, validate
 from overcloudctl.model.bundle import Inputs
-from tests.upstream.sets import VERSIONS, upstream_set
+from tests.upstream.sets import REGISTRY, VERSIONS, upstream_set
 
-REGISTRY = "overcloud-resource-registry-puppet.yaml"
 NETWORKING = ("environments/network-isolation.yaml", "environments/net-single-nic-with-vlans.yaml")
 # Older releases call yaml.load without a loader.
 RUN_UPSTREAM = """

@@ -8,7 +8,7 @@ import sys
 import pytest
 from heatclient.common import template_utils
 
-from tests.upstream.sets import upstream_set
+from tests.upstream.sets import REGISTRY, container_images, upstream_set
 
 KILO_FLAVORS = [
     f"--{role}-flavor=baremetal"
@@ -79,15 +79,6 @@ def assert_rolls_node_by_node(operator):
     assert operator.server_ids() == servers
 
 
-def container_images(operator, *inputs):
-    """An environment that names each image which ``validate`` asks for. It asks for no more."""
-    problems = operator("validate", *inputs, code=2).err.splitlines()
-    found = [re.search(r": (\w+Image) is required", problem) for problem in problems]
-    assert all(found), problems
-    images = {each[1]: f"registry.example/{each[1].lower()}" for each in found}
-    return operator.write("images.yaml", {"parameter_defaults": images})
-
-
 def test_mitaka_deploys_scales_out_and_gives_hosts_and_swift_devices(operator):
     deploy_and_scale_out(operator, "2.2.0")
     assert_hosts_name_every_node(operator, operator("hosts").out)
@@ -121,7 +112,7 @@ def test_mitaka_from_another_client_is_adopted_and_updated(operator):
     assert "AdminPassword" in passwords
     files, environment = template_utils.process_multiple_environments_and_files(
         [
-            str(templates / "overcloud-resource-registry-puppet.yaml"),
+            str(templates / REGISTRY),
             str(
                 operator.write(
                     "old.yaml", {"parameter_defaults": passwords | {"StackAction": "CREATE"}}
