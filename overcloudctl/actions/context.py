@@ -63,11 +63,27 @@ class Context:
         """The stack, if nothing is running on it. Heat itself would supersede the other write."""
         stack = self.existing()
         if stack.status.running:
-            raise Refused(
-                f"Refused: stack {stack.name} is busy ({stack.status}). Nothing was sent.\n"
-                f"To follow it: {self.command('wait')}\nTo stop it: {self.command('cancel')}"
-            )
+            raise self.busy(f" Nothing was sent.\n{self.way_to_stop()}")
         return stack
+
+    def at_rest(self) -> Stack:
+        """The same, for a command that only reads."""
+        if (stack := self.existing()).status.running:
+            raise self.busy()
+        return stack
+
+    def busy(self, more: str = "") -> Refused:
+        stack = self.existing()
+        return Refused(
+            f"Refused: stack {stack.name} is busy ({stack.status}).{more}\n"
+            f"To follow it: {self.command('wait')}"
+        )
+
+    def way_to_stop(self) -> str:
+        """No new engine takes up the work of one that has died, and a delete has no cancel."""
+        if self.existing().status.action == "DELETE":
+            return f"If it has stalled, begin it again: {self.command('delete')}"
+        return f"To stop it: {self.command('cancel')}"
 
     def known_secrets(self) -> Secrets:
         secrets = self.secrets.load()

@@ -9,6 +9,8 @@ from overcloudctl.actions.context import Context
 from overcloudctl.actions.observe import observe
 from overcloudctl.actions.submit import start
 from overcloudctl.actions.watch import Watch
+from overcloudctl.errors import InputError
+from overcloudctl.model.observation import Observation
 from overcloudctl.model.plan import Change, NodeChange, Plan, ResourceChange
 from overcloudctl.model.progress import Outcome
 from overcloudctl.model.stack import Stack, new_token
@@ -19,7 +21,7 @@ LOADING = 5.0
 
 
 def plan_delete(context: Context) -> Plan:
-    census = Census(observe(context.heat, context.idle()))
+    census = Census(_observe(context))
     members = {member.path for member in census.nodes}
     return Plan(
         context.stack_name,
@@ -34,6 +36,16 @@ def plan_delete(context: Context) -> Plan:
             if resource.came_up and resource.path[:2] not in members
         ),
     )
+
+
+def _observe(context: Context) -> Observation:
+    """A running delete may be begun again. If its engine has died, nothing else will end it."""
+    if (stack := context.existing()).status != "DELETE_IN_PROGRESS":
+        return observe(context.heat, context.idle())
+    try:
+        return observe(context.heat, stack)
+    except InputError:  # its parts vanish while they are being read, so it has not stalled
+        raise context.busy() from None
 
 
 def delete(context: Context, plan: Plan, options: ChangeOptions, yes: bool) -> Outcome:

@@ -107,7 +107,7 @@ def harvest_after_change(context: Context, directory: Path) -> None:
         paths = harvest(replace(context, stack=now), directory)
     except OvercloudError as error:
         lost = isinstance(error, CloudUnavailable | Refused)
-        cause = str(error).removeprefix("Refused: ").replace(" Nothing was sent.", "")
+        cause = str(error).removeprefix("Refused: ")
         raise (OutcomeUnknown if lost else OperationFailed)(
             f"The operation itself succeeded, but the harvest after it did not:\n{cause}\n"
             f"To harvest again: {again}"

@@ -20,7 +20,7 @@ def list_outputs(context: Context) -> list[Output]:
 
 
 def show_output(context: Context, key: str) -> Output:
-    stack = context.idle()
+    stack = context.at_rest()
     outputs = {output.key: output for output in list_outputs(context)}
     if key not in outputs:
         advice = did_you_mean(key, outputs) or f" To list them: {context.command('output list')}"

@@ -127,8 +127,8 @@ def _current(context: Context) -> Stack | None:
 
 def _refuse_if_moved_on(context: Context) -> None:
     """Heat has no conditional update, so look again at the last moment."""
-    now = _current(context)
-    if _operation(now) != _operation(context.stack) or (now and now.status.running):
+    now, before = _current(context), context.stack
+    if _operation(now) != _operation(before) or (now and before and now.status != before.status):
         raise Refused(
             f"Refused: another client changed stack {context.stack_name} while this command was "
             "planning. Nothing was sent. Run it again."

@@ -54,7 +54,7 @@ class Survey:
     def __init__(self, context: Context, partial: bool) -> None:
         self._context, self._heat, self._partial = context, context.heat, partial
         self._observed = False
-        self.stack = context.idle()
+        self.stack = context.at_rest()
         self.failed = self.stack.status.failed or self.stack.status.action == "ROLLBACK"
 
     def whole(self, finding: Finding[T]) -> T:
@@ -114,7 +114,7 @@ class Survey:
         """None if the stack has no Keystone, or no admin."""
         if "KeystoneURL" not in self.outputs:
             return None
-        definition, record = self._definition()
+        definition, record = self._definition_of("AdminPassword", "KeystoneRegion")
         if "AdminPassword" not in definition.declarations:
             return None
         values = values_in_force(self._context, definition, record)
@@ -134,10 +134,12 @@ class Survey:
         self._observed = True
         return observe(self._heat, self.stack)
 
-    def _definition(self) -> tuple[Definition, Record]:
+    def _definition_of(self, *parameters: str) -> tuple[Definition, Record]:
+        """As much of the definition as bears on these parameters."""
         if self._observed:
             return self._live.definition, self._live.record
-        definition = self._heat.definition(self.stack.address)
+        with_root = not self.stack.root_parameters.isdisjoint(parameters)
+        definition = self._heat.definition(self.stack.address, with_root=with_root)
         return definition, Record.among(definition.files)
 
     def _addresses_of(self, service: str) -> list[str]:

@@ -87,10 +87,11 @@ class Heat:
             "read the stack's files", lambda: dict(self._client.stacks.files(address))
         )
 
-    def definition(self, address: str) -> Definition:
+    def definition(self, address: str, *, with_root: bool = True) -> Definition:
         stacks = self._client.stacks
         environment = self._read("read the environment", lambda: dict(stacks.environment(address)))
-        return replies.definition(self.template(address), self.files(address), environment)
+        root = self.template(address) if with_root else {}
+        return replies.definition(root, self.files(address), environment)
 
     def resources(
         self, address: str, under: ResourcePath = (), depth: int = 0, *, detail: bool = False

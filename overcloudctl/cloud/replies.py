@@ -35,6 +35,7 @@ def stack(reply: Json) -> Stack:
         tags=tuple(reply.get("tags") or ()),
         started=_time(reply.get("updated_time") or reply["creation_time"]),
         timeout_minutes=reply.get("timeout_mins"),
+        root_parameters=frozenset(reply.get("parameters") or ()),
     )
 
 

@@ -56,6 +56,8 @@ class Stack:
     started: datetime
     """When the latest operation began, by Heat's clock, to the second."""
     timeout_minutes: int | None = None
+    root_parameters: frozenset[str] = frozenset()
+    """The names that its root template declares."""
 
     @property
     def address(self) -> str:

@@ -42,9 +42,7 @@ def test_a_second_harvest_takes_six_requests_and_touches_nothing(site):
         result = site("harvest", "--output-dir", "out", "--debug")
     assert snapshot(site.cwd / "out") == before
     assert "a `command`" not in result.out + result.err
-    # Heat answers a bare name with a redirect, which is part of the look-up.
-    assert len([each for each in proxy.requests if f"/stacks/{site.stack}/" in each.path]) == 6
-    assert len(proxy.requests) == 7
+    assert len(proxy.requests) == 6
 
 
 def test_nodes_json_agrees_with_node_list(site, nodes):
