@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -15,7 +14,7 @@ from overcloudctl.model.plan import NodeChange, Plan, ResourceChange, change_tab
 from overcloudctl.model.progress import Outcome
 from overcloudctl.model.record import RECORD_KEY
 from overcloudctl.model.roles import Member
-from overcloudctl.model.stack import TOKEN_PREFIX, Request
+from overcloudctl.model.stack import TOKEN_PREFIX, Request, new_token
 from overcloudctl.planning import approval, guards, request
 from overcloudctl.planning.census import Census
 from overcloudctl.planning.proposal import Intent, Proposal, propose
@@ -26,9 +25,9 @@ TIMEOUT_GRACE = 2
 
 @dataclass(frozen=True)
 class ChangeOptions:
-    allow_destroy: tuple[str, ...] = ()
-    timeout_minutes: int = 240
-    wait: bool = True
+    allow_destroy: tuple[str, ...]
+    timeout_minutes: int
+    wait: bool
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def begin(
     # naming the node is the way to let that change through.
     released = options.allow_destroy if planned.plan.unfinished else ()
     rules = (*guards.guards(proposal.servers, planned.plan, released), *hooks)
-    token = f"{TOKEN_PREFIX}{uuid.uuid4().hex}"
+    token = new_token()
     record = replace(proposal.record, command=planned.command, token=token)
     body = request_for(planned, rules)
     users_tags = [tag for tag in stack.tags if not tag.startswith(TOKEN_PREFIX)] if stack else []

@@ -10,7 +10,7 @@ from overcloudctl.actions.context import Context
 from overcloudctl.actions.observe import observe
 from overcloudctl.errors import OvercloudError
 from overcloudctl.model.progress import Failure
-from overcloudctl.model.stack import Resource, Stack
+from overcloudctl.model.stack import GUARDED, Resource, Stack
 from overcloudctl.planning.census import Census
 
 STDERR_LINES = 10
@@ -20,7 +20,6 @@ MOST_EXPLAINED = 5
 _CANCELLED = re.compile(
     r"(Stack [A-Z]+ cancelled|\b[A-Z]+ aborted( \(user triggered cancel\))?)\s*$"
 )
-_GUARDED = "is restricted for resource"
 
 
 def find_failures(context: Context, stack: Stack) -> list[Failure]:
@@ -43,7 +42,7 @@ def explain_failure(context: Context, stack: Stack) -> str:
     parts = [headline, *map(describe, failures[:MOST_EXPLAINED])]
     if more := len(failures[MOST_EXPLAINED:]):
         parts.append(f"For {more} more: {context.command('failures')}")
-    if guarded := [each for each in failures if _GUARDED in each.reason]:
+    if guarded := [each for each in failures if GUARDED in each.reason]:
         parts.append(_way_past_guards(guarded))
     return "\n\n".join(parts)
 

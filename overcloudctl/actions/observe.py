@@ -63,7 +63,7 @@ def _resources(heat: Heat, stack: Stack, definition: Definition) -> dict[Resourc
 
 
 def _groups(live: Observation, roles: Iterable[str]) -> list[Resource]:
-    return [group for role in roles if (group := live.resources.get((role,))) and group.nested]
+    return [group for role in roles if (group := live.group(role))]
 
 
 def _outputs(

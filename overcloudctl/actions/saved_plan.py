@@ -12,10 +12,10 @@ from overcloudctl.actions.deploy import PlannedDeploy, observe_idle, plan_inputs
 from overcloudctl.actions.flags import DeployOptions
 from overcloudctl.errors import InputError, Refused, short_path
 from overcloudctl.model.bundle import InputOptions
+from overcloudctl.model.definition import IDENTIFIERS
 from overcloudctl.model.record import inputs_from_json
 from overcloudctl.model.secrets import digest
 from overcloudctl.planning.differences import masked
-from overcloudctl.planning.proposal import IDENTIFIERS
 from overcloudctl.state.documents import load_document, save_document
 
 PLAN_KIND = "overcloudctl plan"

@@ -24,9 +24,7 @@ from overcloudctl.assembly.template_set import TemplateSet
 from overcloudctl.assembly.validation import validate
 from overcloudctl.errors import InputError, Problem
 from overcloudctl.model.bundle import Bundle, Inputs
-from overcloudctl.model.definition import MASK, Definition
-
-_SET_BY_DEPLOY = ("DeployIdentifier", "UpdateIdentifier", "StackAction", "RootStackName")
+from overcloudctl.model.definition import IDENTIFIERS, MASK, Definition
 
 
 @contextmanager
@@ -161,7 +159,7 @@ def _other_problems(
     """What validation finds in the readable part, so that one run reports all that it can."""
     environment = bundle.definition.environment.with_values(values)
     definition = replace(bundle.definition, environment=environment)
-    names = (*missing_secrets(definition, creating=False), *_SET_BY_DEPLOY, *set_later)
+    names = (*missing_secrets(definition, creating=False), *IDENTIFIERS, *set_later)
     to_come = {name: MASK for name in names if name not in environment.values}
     return validate(bundle, replace(definition, environment=environment.with_values(to_come)))
 

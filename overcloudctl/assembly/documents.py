@@ -1,4 +1,4 @@
-"""YAML and JSON, read into the data that Heat would see. The only module that knows PyYAML.
+"""YAML and JSON, read into the data that Heat would see. Every input passes through here.
 
 No message here quotes a value, since any line may hold a password.
 """

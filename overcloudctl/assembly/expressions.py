@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from overcloudctl.assembly.parameters import Parameter
-from overcloudctl.model.definition import MASK, Environment, Template, section
+from overcloudctl.model.definition import MASK, Environment, Template, entry, section
 
 
 class _Unknown(Enum):
@@ -69,8 +69,7 @@ class Scope:
             return self.passed[name]
         if self._defaults.get(name) is not None:
             return Argument(self._defaults[name], name, is_set=True)
-        declaration = self.declared[name]
-        return Argument(declaration.get("default", declaration.get("Default")), name)
+        return Argument(entry(self.declared[name], "default"), name)
 
     def pass_on(self, expression: Any) -> Argument:
         """A property's value, and the parameter that it comes from if it is just that."""

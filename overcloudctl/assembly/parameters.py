@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from overcloudctl.model.definition import TRUE_WORDS
+
 TYPES = {
     "string": "text",
     "number": "a number",
@@ -18,8 +20,7 @@ TYPES = {
     "json": "a map or a list",
     "comma_delimited_list": "a list, or text with commas between its items",
 }
-_TRUE = ("1", "t", "true", "on", "y", "yes")
-_FALSE = ("0", "f", "false", "off", "n", "no")
+_FALSE_WORDS = ("0", "f", "false", "off", "n", "no")
 _ADDRESS_FORMS: Mapping[str, tuple[Callable[[str], object], str]] = {
     "ip_addr": (ipaddress.ip_address, "an IP address"),
     "net_cidr": (partial(ipaddress.ip_network, strict=False), "a network in CIDR form"),
@@ -51,8 +52,8 @@ class Parameter:
                 return str(value)
             case "number", str() | int() | float() if not isinstance(value, bool):
                 return _number(value)
-            case "boolean", _ if str(value).strip().lower() in _TRUE + _FALSE:
-                return str(value).strip().lower() in _TRUE
+            case "boolean", _ if str(value).strip().lower() in TRUE_WORDS + _FALSE_WORDS:
+                return str(value).strip().lower() in TRUE_WORDS
             case "json", dict() | list() | "":
                 return value
             case "json", str():

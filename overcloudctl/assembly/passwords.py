@@ -9,7 +9,7 @@ from typing import Any
 from overcloudctl.assembly.parameters import Parameter
 from overcloudctl.assembly.password_formats import FORMATS, candidates
 from overcloudctl.assembly.stacks import Life, Stack, StackTree
-from overcloudctl.model.definition import Definition
+from overcloudctl.model.definition import Definition, is_hidden
 
 RANDOM_STRING_SECRETS: Mapping[str, str] = {
     name: name
@@ -65,8 +65,11 @@ def _is_wanted(stack: Stack, name: str, creating: bool) -> bool:
     if name in FORMATS:
         # A running cloud already uses the placeholder, and a new value would lock it out.
         return default is None or (creating and (not default or default in _PLACEHOLDERS))
-    is_hidden = str(declaration.get("hidden", declaration.get("NoEcho"))).lower() == "true"
-    if default is not None or not is_hidden or Parameter.of(declaration).type != "string":
+    if (
+        default is not None
+        or not is_hidden(declaration)
+        or Parameter.of(declaration).type != "string"
+    ):
         return False
     return not _ISSUED_ELSEWHERE.search(name) and not _is_foreign_account(stack, name)
 

@@ -46,7 +46,7 @@ class ChangingCommand(PlanningCommand):
         if directory and parsed_args.no_wait:
             raise InputError("--output-dir needs the finished stack, so it rules out --no-wait.")
         if directory:
-            from overcloudctl.actions.harvest import check_directory
+            from overcloudctl.actions.harvest_directory import check_directory
 
             check_directory(directory)
         context = self.context()

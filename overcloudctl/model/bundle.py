@@ -55,9 +55,7 @@ class Origin:
     """The entry of ``Inputs.environments`` that sets it, or None for the set's own base files."""
 
 
-class Source(Protocol):
-    """A parsed file."""
-
+class ParsedFile(Protocol):
     def position(self, *trail: str | int) -> Position:
         """Where the value at the end of these keys and indexes was written."""
 
@@ -77,7 +75,7 @@ class Bundle:
     parameter_origins: Mapping[str, tuple[Origin, ...]]
     mapping_origins: Mapping[str, Origin]
     warnings: tuple[Problem, ...] = ()
-    sources: Mapping[str, Source] = field(default_factory=dict, compare=False)
+    sources: Mapping[str, ParsedFile] = field(default_factory=dict, compare=False)
     """Each template's file by key, with the root's under the empty key."""
     dormant_parameters: frozenset[str] = frozenset()
     """Names that the user sets, and that only templates which are not in use declare."""

@@ -13,6 +13,11 @@ Template: TypeAlias = Mapping[str, Any]
 MASK = "******"
 """What Heat returns in place of a hidden parameter's value."""
 
+IDENTIFIERS = ("DeployIdentifier", "UpdateIdentifier", "StackAction", "RootStackName")
+"""The parameters that the command sets itself, wherever a template declares them."""
+TRUE_WORDS = ("1", "t", "true", "on", "y", "yes")
+"""What Heat reads as true in a boolean parameter."""
+
 _SECRET_NAME = re.compile(
     r"(passw(or)?d|passphrase|secret|token|cookie|hashsuffix|key|keys|kek|credential)\d*$", re.I
 )
@@ -21,6 +26,15 @@ _SECRET_NAME = re.compile(
 def section(template: Template, name: str) -> Mapping[str, Any]:
     """A top-level section, in either of the spellings that HOT and CloudFormation use."""
     return template.get(name) or template.get(name.capitalize()) or {}
+
+
+def entry(declaration: Mapping[str, Any], name: str, default: Any = None) -> Any:
+    """An entry of a parameter, a resource or an output, in either spelling."""
+    return declaration.get(name, declaration.get(name.capitalize(), default))
+
+
+def is_hidden(declaration: Mapping[str, Any]) -> bool:
+    return str(declaration.get("hidden", declaration.get("NoEcho"))).lower() == "true"
 
 
 @dataclass(frozen=True)
@@ -81,14 +95,10 @@ class Definition:
 
     def default(self, name: str) -> Any:
         """A parameter's declared default, or None unless all its declarations agree on one."""
-        first, *others = [
-            each.get("default", each.get("Default")) for each in self.declarations.get(name, ({},))
-        ]
+        first, *others = [entry(each, "default") for each in self.declarations.get(name, ({},))]
         return first if all(other == first for other in others) else None
 
     def is_secret(self, name: str) -> bool:
         """Whether a parameter's value must never be shown. Not every set marks its passwords."""
-        return bool(_SECRET_NAME.search(name)) or any(
-            str(each.get("hidden", each.get("NoEcho"))).lower() == "true"
-            for each in self.declarations.get(name, ())
-        )
+        declarations = self.declarations.get(name, ())
+        return bool(_SECRET_NAME.search(name)) or any(map(is_hidden, declarations))

@@ -47,5 +47,10 @@ class Observation:
         }
         return dict(sorted(found.items(), key=lambda m: (order.index(m[0].role), m[0].index)))
 
+    def group(self, role: str) -> Resource | None:
+        """None if every operation so far has failed before it reached the role."""
+        group = self.resources.get((role,))
+        return group if group and group.nested else None
+
     def indexes(self, role: str) -> list[int]:
         return [member.index for member in self.members if member.role == role]

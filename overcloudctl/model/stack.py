@@ -13,6 +13,8 @@ ResourcePath: TypeAlias = tuple[str, ...]
 """Resource names from the root down, such as ``("Compute", "0", "Server")``."""
 
 TOKEN_PREFIX = "overcloudctl-op-"
+GUARDED = "is restricted for resource"
+"""Heat's words, in the reason for a failure that ``restricted_actions`` caused."""
 
 
 def new_token() -> str:

@@ -10,7 +10,7 @@ from overcloudctl.errors import InputError
 from overcloudctl.model.definition import Definition
 from overcloudctl.model.observation import Observation
 from overcloudctl.model.roles import Member, Node
-from overcloudctl.model.stack import Resource, ResourcePath
+from overcloudctl.model.stack import GUARDED, Resource, ResourcePath
 from overcloudctl.planning.membership import Membership
 from overcloudctl.planning.protection import REPLACED_BY, SERVER_TYPES
 from overcloudctl.planning.tree import MAX_DEPTH, Tree
@@ -58,7 +58,7 @@ class Census:
     @property
     def stopped(self) -> bool:
         """Whether a guard kept the stored definition from some resource."""
-        return "is restricted for resource" in self.live.stack.reason
+        return GUARDED in self.live.stack.reason
 
     def earlier(self, path: ResourcePath) -> Mapping[str, str | None]:
         """What a resource still has, if a failed write of ours never reached it."""
@@ -120,6 +120,12 @@ class Census:
             )
             for role in self.live.roles
         }
+
+    @cached_property
+    def intended(self) -> Mapping[str, Membership]:
+        """The roles with no group to count the members of, at the size that we last asked for."""
+        counts = self.live.record.counts
+        return {role: Membership(n) for role, n in counts.items() if not self.live.group(role)}
 
     def named(self, names: Iterable[str]) -> list[Node]:
         """The nodes that the user means. Heat would ignore a typo, and remove another node."""

@@ -20,7 +20,7 @@ def settle_membership(
 ) -> Membership:
     """Settle the role's count among ``values``. ``flags`` are the command line's parameters."""
     name = str(role.count_parameter)
-    live = _live_membership(role, values, census)
+    live = _live_membership(role, census)
     files = values.bundle.definition.environment.values
     if name in flags:
         size = _size(name, flags[name], None)
@@ -45,15 +45,11 @@ def settle_membership(
     return (live or Membership(size)).resized(size).replacing(removed)
 
 
-def _live_membership(role: Role, values: Values, census: Census | None) -> Membership | None:
+def _live_membership(role: Role, census: Census | None) -> Membership | None:
     if census is None or role.name not in census.memberships:
         return None
-    group = census.live.resources.get((role.name,))
-    if group and group.nested:
-        return census.memberships[role.name]
-    # An operation failed before it reached the group, so only its intent is known.
-    intended = values.record.counts.get(role.name)
-    return None if intended is None else Membership(intended)
+    known = census.memberships if census.live.group(role.name) else census.intended
+    return known.get(role.name)
 
 
 def _file_decides(name: str, values: Values, census: Census | None) -> bool:
@@ -89,7 +85,6 @@ def _removed(
         )
     live = [n for n in census.nodes.values() if n.member.role == role.name] if census else []
     skipped = census.live.skipped.get(role.name, frozenset()) if census else frozenset()
-    group = census.live.resources.get((role.name,)) if census else None
     indexes = {str(index): index for index in skipped} | {
         alias: node.member.index
         for node in live
@@ -98,7 +93,7 @@ def _removed(
     for entry in (str(each) for policy in policies for each in policy.get("resource_list", ())):
         if entry in indexes:
             yield indexes[entry]
-        elif entry.isdecimal() and not (group and group.nested):
+        elif entry.isdecimal() and not (census and census.live.group(role.name)):
             yield int(entry)  # a new group takes its list as it comes
         else:
             message = f"{name}: {entry} is no node of {role.name}, so it is ignored."

@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from overcloudctl.model.definition import TRUE_WORDS
 from overcloudctl.planning.terms import Drift, Unknown, known
 
 LEFT_TO_HEAT = ("digest", "filter", "list_concat_unique", "make_url", "map_replace", "repeat")
@@ -19,7 +20,6 @@ LEFT_TO_HEAT = ("digest", "filter", "list_concat_unique", "make_url", "map_repla
 EMPTY: Mapping[str, Any] = {"string": "", "number": 0, "boolean": False, "json": {}, "list": []}
 """What a parameter of each type gets from a parent that passes null. It is not the default."""
 
-_TRUE = ("1", "t", "true", "on", "y", "yes")
 _YAQL_LOOKUP = re.compile(
     r"\$\.data\.(\w+)\.get\(\$\.data\.(\w+), ?\$\.data\.(\w+)\)(\.toLower\(\))?"
 )
@@ -62,7 +62,7 @@ def as_declared(term: Any, type_name: str) -> Any:
             case "number" | "json" if isinstance(term, str):
                 return json.loads(term) if term else term
             case "boolean":
-                return str(term).strip().lower() in _TRUE
+                return str(term).strip().lower() in TRUE_WORDS
             case "list" if isinstance(term, str):
                 return term.split(",") if term else []
             case "list":

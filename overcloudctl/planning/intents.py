@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from overcloudctl.errors import InputError, Problem
+from overcloudctl.model.definition import IDENTIFIERS
 from overcloudctl.model.record import Record, Setting, Source
 from overcloudctl.model.roles import discover_roles
 from overcloudctl.planning.census import Census
 from overcloudctl.planning.counts import settle_membership
 from overcloudctl.planning.membership import Membership
-from overcloudctl.planning.proposal import IDENTIFIERS, Intent
+from overcloudctl.planning.proposal import Intent
 from overcloudctl.planning.values import Values
 
 
@@ -88,15 +89,9 @@ def narrow_intent(
         settings[role.count_parameter] = replace(earlier, source=Source.FLAG)
     # Without a record, all the rules on the stack are the user's.
     own_rules = record.own_rules if record.token else live.definition.environment.resources
-    # A group that a failed operation never reached has no members to count.
-    intended = {
-        name: Membership(size)
-        for name, size in record.counts.items()
-        if not (group := live.resources.get((name,))) or not group.nested
-    }
     return Intent(
         live.definition,
-        {**census.memberships, **intended, **changes},
+        {**census.memberships, **census.intended, **changes},
         identifiers,
         replace(record, settings=settings, own_rules=own_rules),
         sources={str(live.roles[name].count_parameter): "the command line" for name in changes},

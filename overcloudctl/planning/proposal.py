@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from overcloudctl.errors import Problem
-from overcloudctl.model.definition import Definition, Environment
+from overcloudctl.model.definition import IDENTIFIERS, Definition, Environment
 from overcloudctl.model.plan import Plan
 from overcloudctl.model.record import Record
 from overcloudctl.model.registry import RESOURCE_RULES
@@ -23,8 +23,6 @@ from overcloudctl.planning.protection import NOVA_SERVER, PORT, SERVER_TYPES
 from overcloudctl.planning.terms import Input
 from overcloudctl.planning.tree import ROOT_KEY, Tree
 
-IDENTIFIERS = ("DeployIdentifier", "UpdateIdentifier", "StackAction", "RootStackName")
-"""The parameters that the command sets itself, wherever a template declares them."""
 NOTHING = Definition({}, {}, {}, Environment())
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from overcloudctl.model.definition import MASK, Template, section
+from overcloudctl.model.definition import MASK, Template, entry, section
 from overcloudctl.planning import functions
 from overcloudctl.planning.terms import ABSENT, Drift, Input, Seen, Unknown
 
@@ -47,10 +47,6 @@ def _is_function(name: str) -> bool:
     return name.startswith("Fn::") or any(name in each for each in known)
 
 
-def _field(declaration: Mapping[str, Any], name: str, default: Any = None) -> Any:
-    return declaration.get(name, declaration.get(name.capitalize(), default))
-
-
 class Scope:
     """A template at one place in the tree. Each method adds what it depended on to ``seen``."""
 
@@ -84,11 +80,11 @@ class Scope:
         if not isinstance(whole, dict):
             return None if isinstance(whole, Unknown) else {}
 
-        def entry(value: Any, seen: Seen) -> Any:
+        def traced(value: Any, seen: Seen) -> Any:
             seen |= inputs
             return value
 
-        return {key: Deferred(partial(entry, value)) for key, value in whole.items()}
+        return {key: Deferred(partial(traced, value)) for key, value in whole.items()}
 
     def condition(self, expression: Any, seen: Seen) -> Any:
         """True, False or an Unknown."""
@@ -108,7 +104,7 @@ class Scope:
     def output(self, name: str, seen: Seen) -> Any:
         declared = section(self.template, "outputs").get(name) or {}
         seen.add(Input("template", self.key))
-        choice = (_field(declared, "condition", True), _field(declared, "value"), None)
+        choice = (entry(declared, "condition", True), entry(declared, "value"), None)
         value = self.once(("output", name), seen, partial(self._choose, *choice))
         return None if value is ABSENT else value
 
@@ -137,16 +133,16 @@ class Scope:
             return self._unpassed(name, declared, seen)
         if self.owner and self.owner.may_drop(passed):
             return Unknown("either", [passed, self._unpassed(name, declared, seen)])
-        return functions.as_passed(passed, str(_field(declared, "type")))
+        return functions.as_passed(passed, str(entry(declared, "type")))
 
     def _unpassed(self, name: str, declared: Mapping[str, Any], seen: Seen) -> Any:
         environment = self.tree.definition.environment
         values = environment.parameter_defaults if self.owner else environment.values
         seen.update((Input("parameter", name), Input("template", self.key)))
-        value = values.get(name, _field(declared, "default"))
+        value = values.get(name, entry(declared, "default"))
         if value == MASK:
             return Unknown(f"hidden {name}")
-        return functions.as_declared(value, str(_field(declared, "type")))
+        return functions.as_declared(value, str(entry(declared, "type")))
 
     def _call(self, name: str, raw: Any, seen: Seen) -> Any:
         if name == "if" and isinstance(raw, list) and len(raw) in (2, 3):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 import shlex
-from pathlib import Path
 
+from overcloudctl.cli import arguments
 from overcloudctl.cli.base import Command
 from overcloudctl.errors import short_path
 
@@ -14,7 +14,7 @@ class Init(Command):
     """Copy the bundled template set and an answers file, for you to keep and edit."""
 
     def add_arguments(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("directory", metavar="DIR", type=Path, help="a new or empty directory")
+        parser.add_argument("directory", metavar="DIR", type=arguments.path, help="New, or empty.")
 
     def take_action(self, parsed_args: argparse.Namespace) -> None:
         from overcloudctl.actions.init import init

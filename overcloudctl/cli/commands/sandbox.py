@@ -5,11 +5,13 @@ from __future__ import annotations
 import argparse
 from dataclasses import astuple, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from overcloudctl.cli.base import Command, ListCommand, ShowCommand
 from overcloudctl.errors import InputError
-from overcloudctl.sandbox import Fault, LedgerEntry, NetworkEntry, SandboxStatus
+
+if TYPE_CHECKING:
+    from overcloudctl.sandbox import SandboxStatus
 
 
 def _columns(record: Any) -> list[str]:
@@ -35,7 +37,7 @@ class Status(ShowCommand):
 
 
 class Stop(Command):
-    """Stop the sandbox. Its stacks are kept, and any operation in progress fails."""
+    """Stop the sandbox. Its stacks are kept. A running operation stalls, until you cancel it."""
 
     def take_action(self, parsed_args: argparse.Namespace) -> None:
         self.sandbox().stop()
@@ -67,20 +69,21 @@ class SetFault(Command):
             "--status-code", type=int, metavar="N", help="What it exits with (default: 1)."
         )
         parser.add_argument("--fail-boot", action="store_true", help="Fail to boot or rebuild.")
+        parser.add_argument("--fail-delete", action="store_true", help="Refuse to be deleted.")
         parser.add_argument(
             "--delay", type=float, metavar="SECONDS", help="Delay the boot and each deployment."
         )
         parser.add_argument("--clear", action="store_true", help="Remove the node's faults.")
 
     def take_action(self, parsed_args: argparse.Namespace) -> None:
+        from overcloudctl.sandbox import Fault
+
         sandbox, node = self.sandbox(), parsed_args.node
         changes = _requested(parsed_args)
         if not node.strip():
             raise InputError("NODE is empty.")
         if parsed_args.clear == bool(changes):
-            raise InputError(
-                "Give either --clear, or any of --fail-deployment, --fail-boot and --delay."
-            )
+            raise InputError("Give either --clear, or --delay or any of the --fail-* options.")
         current = sandbox.faults().get(node)
         if changes:
             sandbox.set_fault(node, replace(current or Fault(), **changes))
@@ -96,6 +99,7 @@ def _requested(options: argparse.Namespace) -> dict[str, Any]:
         "status_code": options.status_code,
         "delay": options.delay,
         "fail_boot": options.fail_boot or None,
+        "fail_delete": options.fail_delete or None,
     }
     changes = {name: value for name, value in given.items() if value is not None}
     if options.fail_deployment is not None:
@@ -115,6 +119,8 @@ class Ledger(ListCommand):
         )
 
     def take_action(self, parsed_args: argparse.Namespace) -> tuple[list[str], list[Any]]:
+        from overcloudctl.sandbox import LedgerEntry, NetworkEntry
+
         sandbox, stack = self.sandbox(), self.app.options.stack
         entries = sandbox.network_ledger() if parsed_args.networks else sandbox.ledger()
         columns = _columns(NetworkEntry if parsed_args.networks else LedgerEntry)
