@@ -36,6 +36,11 @@ def no_real_cloud(tmp_path_factory):
         patch.setenv("OVERCLOUDCTL_STATE_DIR", str(home / "state"))
         (home / "clouds.yaml").write_text("clouds: {}\n")
         patch.setenv("OS_CLIENT_CONFIG_FILE", str(home / "clouds.yaml"))
+        patch.setenv("OS_CLIENT_SECURE_FILE", str(home / "clouds.yaml"))
+        # A proxy stays set, since the download of an upstream set may need it.
+        direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+        for name in ("no_proxy", "NO_PROXY"):
+            patch.setenv(name, f"{direct},127.0.0.1" if direct else "127.0.0.1")
         yield
 
 

@@ -1,6 +1,7 @@
 """Runs overcloudctl as a user would, and looks at Heat with the stock client."""
 
 import contextlib
+import hashlib
 import io
 import json
 import os
@@ -24,6 +25,14 @@ from overcloudctl.sandbox import Sandbox
 TINY_SET = Path(__file__).parent / "tiny_set"
 HOOKED = {"resource_registry": {"resources": {"Prelude": {"hooks": ["pre-create", "pre-update"]}}}}
 """An environment that holds each operation on the tiny set, until it is released."""
+VLAN_TEMPLATE = """\
+heat_template_version: wallaby
+parameters:
+  Vlan: {type: number}
+outputs:
+  vlan: {value: {get_param: Vlan}}
+"""
+"""A prelude for the tiny set, which stands for a site's own network."""
 NOT_INHERITED = ("OS_", "OVERCLOUD_", "TRIPLEO_")
 """The prefixes of the variables that hold a developer's own credentials and settings."""
 
@@ -46,6 +55,12 @@ def until(condition, seconds=120):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.1)
     return value
+
+
+def contents(directory):
+    """The bytes of each file below a directory, by its relative name."""
+    files = filter(Path.is_file, directory.rglob("*"))
+    return {str(path.relative_to(directory)): path.read_bytes() for path in files}
 
 
 class Operator:
@@ -94,14 +109,23 @@ class Operator:
             **(pipes | options),
         )
 
+    def copy_tiny_set(self, name="set") -> Path:
+        """Copy the tiny set below the working directory, over any earlier copy."""
+        return shutil.copytree(TINY_SET, self.cwd / name, dirs_exist_ok=True)
+
     def deploy_tiny(self, *words, code=0) -> Result:
         """Deploy this machine's own copy of the tiny set, which a test may edit under ``set/``."""
         if not (self.cwd / "set").exists():
-            shutil.copytree(TINY_SET, self.cwd / "set")
+            self.copy_tiny_set()
         return self("deploy", "--templates", "set", *words, code=code)
 
     def plan(self, *words):
         return self("plan", "-f", "json", *words).json
+
+    def planned_values(self, *words):
+        """The value that a deploy would give each parameter that it changes."""
+        changes = self.plan(*words)["parameters"]
+        return {each["name"]: each["after"] for each in changes if each["source"] != "generated"}
 
     def write(self, name, content) -> Path:
         """Write text, or data as YAML, below the working directory."""
@@ -109,6 +133,9 @@ class Operator:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content if isinstance(content, str) else yaml.safe_dump(content))
         return path
+
+    def write_defaults(self, name, **values) -> Path:
+        return self.write(name, {"parameter_defaults": values})
 
     def nodes(self):
         return self("node", "list", "-f", "json").json
@@ -133,12 +160,15 @@ class Operator:
         session = Session(auth=Token(self.auth["endpoint"], self.auth["token"]), timeout=300)
         return Client(session=session, endpoint_override=self.auth["endpoint"])
 
+    def has_stack(self):
+        return self.stack in [stack.stack_name for stack in self.heat.stacks.list()]
+
     def status(self):
         return self.heat.stacks.get(self.stack, resolve_outputs=False).stack_status
 
-    def settle(self, seconds=600):
+    def settle(self):
         """Wait for an operation that plain heatclient began, and return the final status."""
-        return until(lambda: "PROGRESS" not in (status := self.status()) and status, seconds)
+        return until(lambda: "PROGRESS" not in (status := self.status()) and status, 600)
 
     def operations(self):
         """How many operations Heat has begun on the stack."""
@@ -155,6 +185,20 @@ class Operator:
 
     def environment(self):
         return self.heat.stacks.environment(self.stack)
+
+    def physical_id(self, *path):
+        """The id of the resource at a path of names. A nested stack goes by its resource's."""
+        found = self.stack
+        for name in path:
+            found = self.heat.resources.get(found, name).physical_resource_id
+        return found
+
+    def output(self, key):
+        return self.heat.stacks.output_show(self.stack, key)["output"]["output_value"]
+
+    def has_password(self, password):
+        """Whether this is the AdminPassword of a stack of the tiny set."""
+        return self.output("PasswordDigest") == hashlib.sha256(password.encode()).hexdigest()
 
     def _argv(self, words):
         return [*self.cloud, "--stack", self.stack, *map(str, words)]

@@ -93,9 +93,9 @@ class _Rule:
 
 
 class Proxy(ThreadingHTTPServer):
-    def __init__(self, *operators, keystone=False, api_timeout=None):
+    def __init__(self, operator, *, keystone=False, api_timeout=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        auth = operators[0].auth
+        auth = operator.auth
         self.heat, self.heat_token = urlsplit(auth["endpoint"]), auth["token"]
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.endpoint = self.origin + self.heat.path
@@ -108,20 +108,18 @@ class Proxy(ThreadingHTTPServer):
         self.valid_tokens = {self.heat_token}
         self._rules: list[_Rule] = []
         self._lock = threading.Lock()
-        self._operators = {operator: operator.cloud for operator in operators}
+        self._operator, self._direct = operator, operator.cloud
         self._cloud = {"api_timeout": api_timeout} | self._credentials(keystone)
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-        for operator in self._operators:
-            path = operator.write("clouds.yaml", {"clouds": {"proxy": self._cloud}})
-            operator.environ["OS_CLIENT_CONFIG_FILE"] = str(path)
-            operator.cloud = ["--os-cloud", "proxy"]
+        path = self._operator.write("clouds.yaml", {"clouds": {"proxy": self._cloud}})
+        self._operator.environ["OS_CLIENT_CONFIG_FILE"] = str(path)
+        self._operator.cloud = ["--os-cloud", "proxy"]
         return self
 
     def __exit__(self, *_):
-        for operator, cloud in self._operators.items():
-            operator.cloud = cloud
+        self._operator.cloud = self._direct
         self.shutdown()
         self.server_close()
 
