@@ -1,11 +1,8 @@
 """Corners of Heat's semantics that neither real set reaches, held against what Heat then did."""
 
-import shutil
-
 import pytest
 
 from tests.differential.edits import Edits, check
-from tests.driver import TINY_SET
 
 ROOT = "overcloud.j2.yaml"
 BOOT = """\
@@ -26,7 +23,7 @@ def prepare(site):
         node["resources"] = {"Server": resources["Server"], "Boot": {"type": "OS::Tiny::Boot"}}
         resources["Server"]["properties"]["user_data"] = {"get_resource": "Boot"}
 
-    shutil.copytree(TINY_SET, site.operator.cwd / "set")
+    site.operator.copy_tiny_set()
     site.amend("node.yaml", boot_from_a_nested_stack)
     site.operator.write("set/boot.yaml", BOOT)
     site.map("OS::Tiny::Boot", "set/boot.yaml")

@@ -3,18 +3,16 @@
 Heat's own events and the sandbox's ledger are the witnesses. SOAK_SEED and SOAK_OPERATIONS vary it.
 """
 
-import hashlib
 import itertools
 import logging
 import os
 import random
-import shutil
 from collections import Counter
 from dataclasses import dataclass
 
 import pytest
 
-from tests.driver import TINY_SET, until
+from tests.driver import until
 from tests.proxy import Proxy, Reply, Reset, Stall, Truncate
 
 LOG = logging.getLogger(__name__)
@@ -75,7 +73,7 @@ class Soak:
 
     def starts(self):
         heat, stack = self.operator.heat, self.operator.stack
-        if not list(heat.stacks.list(filters={"name": stack})):
+        if not self.operator.has_stack():
             return set()
         filters = {"resource_name": stack, "resource_status": "IN_PROGRESS"}
         return {event.id for event in heat.events.list(stack, filters=filters)}
@@ -150,7 +148,7 @@ class Soak:
 
 @pytest.mark.slow
 def test_no_wrong_exit_code_doubled_operation_lost_secret_or_lost_server(operator):
-    shutil.copytree(TINY_SET, operator.cwd / "set")
+    operator.copy_tiny_set()
     with Proxy(operator, api_timeout=15) as proxy:
         soak = Soak(operator, proxy)
         for number in range(1, OPERATIONS + 1):
@@ -165,8 +163,7 @@ def test_no_wrong_exit_code_doubled_operation_lost_secret_or_lost_server(operato
     ]
     (password,) = {values["AdminPassword"] for values in sent if "AdminPassword" in values}
     operator("deploy")
-    digest = operator.heat.stacks.output_show(operator.stack, "PasswordDigest")["output"]
-    assert digest["output_value"] == hashlib.sha256(password.encode()).hexdigest()
+    assert operator.has_password(password)
     operator("secrets", "export", "secrets.json")
     assert password in (operator.cwd / "secrets.json").read_text()
     operator("delete", "--yes")

@@ -1,9 +1,14 @@
 import datetime
+from pathlib import Path
 
 import pytest
+import yaml
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+
+from overcloudctl.assembly import render_tree
+from overcloudctl.model.bundle import Inputs
 
 
 @pytest.fixture(scope="session")
@@ -23,3 +28,11 @@ def pem():
             serialization.NoEncryption(),
         ).decode(),
     }
+
+
+@pytest.fixture(scope="session")
+def templates():
+    """Each template of the bundled set, rendered and parsed, by its path."""
+    files = render_tree(Inputs())
+    parsed = {Path(n): yaml.safe_load(text) for n, text in files.items() if n.suffix == ".yaml"}
+    return {name: each for name, each in parsed.items() if "heat_template_version" in each}

@@ -9,6 +9,7 @@ from os_apply_config.apply_config import install_config
 from os_apply_config.collect_config import collect_config
 
 ETC = Path(__file__).parents[2] / "etc"
+SECRET_ENDINGS = ("Password", "Secret", "Token", "Cookie", "HashSuffix")
 
 
 def outputs_of(heat, stack):

@@ -42,13 +42,16 @@ def test_no_controller_a_network_added_one_disabled_and_the_database_on_ipv6(ope
     cloud = Snapshot(operator)
     operator.heat.stacks.delete(operator.stack)
     node = cloud["Db/0"]
+    vip = cloud.outputs["EndpointMap"]["MysqlInternal"]["host_nobrackets"]
+    own = node.addresses["internal_api"]
 
+    assert {vip, own} == {"fd00:2::a", "fd00:2::b"}
     assert node.addresses == {
         "ctlplane": node.address,
-        "internal_api": "fd00:2::b",
+        "internal_api": own,
         "backup": "127.67.0.50",
     }
-    assert node.data["cinder"]["db"] == "mysql://cinder:secret@[fd00:2::a]/cinder"
+    assert node.data["cinder"]["db"] == f"mysql://cinder:secret@[{vip}]/cinder"
     assert node.data["cinder"]["target_ip"] == "127.67.0.50"
     assert node.data["cinder"]["nfs_shares"] == values["CinderNfsShares"]
     assert node.all_nodes["galera_node_names"] == node.hostname

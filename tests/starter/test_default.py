@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from tests.starter.snapshot import Snapshot
+from tests.starter.snapshot import SECRET_ENDINGS, Snapshot
 
 
 @pytest.fixture(scope="module")
@@ -158,8 +158,8 @@ def test_every_node_gets_the_identifiers_and_the_system_defaults(owner, cloud):
 
 def test_no_secret_is_in_the_root_outputs_or_readable_from_the_environment(owner, cloud):
     environment = owner.environment()["parameter_defaults"]
-    endings = ("Password", "Secret", "Token", "Cookie", "HashSuffix")
-    assert {value for name, value in environment.items() if name.endswith(endings)} == {"******"}
+    shown = {value for name, value in environment.items() if name.endswith(SECRET_ENDINGS)}
+    assert shown == {"******"}
 
     data = cloud["Controller/0"].data
     secrets = [

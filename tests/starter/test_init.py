@@ -3,16 +3,13 @@
 import pytest
 
 from overcloudctl.assembly import bundled_set
-
-
-def contents(directory):
-    return {p.relative_to(directory): p.read_bytes() for p in directory.rglob("*") if p.is_file()}
+from tests.driver import contents
 
 
 def test_it_copies_the_whole_set(operator):
     operator("init", "mine")
     copy = contents(operator.cwd / "mine")
-    added = {str(name) for name, _ in copy.items() - contents(bundled_set()).items()}
+    added = {name for name, _ in copy.items() - contents(bundled_set()).items()}
     assert added == {"answers.yaml", "site.yaml"}
     assert len(copy) == len(contents(bundled_set())) + 2
 

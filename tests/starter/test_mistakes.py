@@ -1,7 +1,6 @@
 """Mistakes in a site's settings are refused before Heat creates anything."""
 
 import pytest
-from heatclient.exc import HTTPNotFound
 
 TLS = ("-e", "environments/tls.yaml")
 
@@ -9,8 +8,7 @@ TLS = ("-e", "environments/tls.yaml")
 def refusal(operator, values, *options):
     site = operator.write("site.yaml", {"parameter_defaults": values})
     result = operator("deploy", *options, "-e", site, code=2)
-    with pytest.raises(HTTPNotFound):
-        operator.status()
+    assert not operator.has_stack()
     return result.err
 
 

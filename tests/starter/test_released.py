@@ -11,6 +11,7 @@ from overcloudctl.model.bundle import Inputs
 from overcloudctl.model.roles import discover_roles
 from overcloudctl.planning.protection import CONFIG_TYPES, REPLACED_BY, cost
 from overcloudctl.planning.tree import Tree
+from tests.starter import reference
 
 RELEASED = Path(__file__).with_name("released.json")
 
@@ -34,3 +35,30 @@ def costly_properties():
 def test_what_a_release_made_is_still_made_the_same_way():
     released, now = json.loads(RELEASED.read_text()), costly_properties()
     assert {path: now.get(path) for path in released} == released
+
+
+def test_what_would_replace_a_server_is_as_it_was_released(templates):
+    """A stack that an older version made is updated with these. They can never change."""
+    node = templates[Path("roles/compute-node.yaml")]
+    assert node["resources"]["NodeUserData"] == {"type": "OS::TripleO::NodeUserData"}
+    assert node["resources"]["Server"] == {
+        "type": "OS::Nova::Server",
+        "properties": {
+            "name": {"get_param": "Hostname"},
+            "image": {"get_param": "ComputeImage"},
+            "image_update_policy": {"get_param": "ImageUpdatePolicy"},
+            "flavor": {"get_param": "OvercloudComputeFlavor"},
+            "key_name": {"get_param": "KeyName"},
+            "scheduler_hints": {"get_param": "SchedulerHints"},
+            "metadata": {"get_param": "ServerMetadata"},
+            "networks": [{"network": "ctlplane"}],
+            "user_data_format": "SOFTWARE_CONFIG",
+            "user_data": {"get_resource": "NodeUserData"},
+            "software_config_transport": "POLL_SERVER_HEAT",
+        },
+    }
+    names = ("ComputeImage", "OvercloudComputeFlavor", "KeyName")
+    defaults = [node["parameters"][name]["default"] for name in names]
+    assert defaults == ["overcloud-full", "baremetal", "default"]
+    registry = reference.definition().environment.mappings
+    assert registry["OS::TripleO::NodeUserData"] == "OS::Heat::MultipartMime"

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 import yaml
-from openstack.config import OpenStackConfig
 
 from overcloudctl.assembly import bundled_set
 from tests.starter.reference import environments
 from tests.starter.snapshot import ETC
+from tests.unit.harvest.consumers import sdk_cloud
 
 
 @pytest.mark.parametrize(
@@ -56,8 +56,7 @@ def test_the_custom_roles_file_keeps_the_bundled_roles():
 
 
 def test_the_sdk_reads_the_clouds_file():
-    config = OpenStackConfig(config_files=[str(ETC / "clouds.yaml")], load_envvars=False)
-    plugin = config.get_one("undercloud").get_auth()
+    plugin = sdk_cloud(ETC / "clouds.yaml", "undercloud").get_auth()
     assert plugin.auth_url == "https://undercloud.example.com:13000/v3"
 
 
