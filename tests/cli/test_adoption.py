@@ -3,8 +3,7 @@
 import pytest
 from heatclient.common import template_utils
 
-from tests.cli.test_settings import NETWORK, defaults, has_password, output
-from tests.driver import TINY_SET
+from tests.driver import TINY_SET, VLAN_TEMPLATE
 
 SAME_FILES = ("--templates", "tree", "-e", "site.yaml", "-e", "network.yaml")
 
@@ -14,8 +13,8 @@ def heir(operator):
     """An operator whose stack plain heatclient made, with settings that are in no file."""
     operator("render", "--templates", TINY_SET, "--output-dir", "tree")
     (operator.cwd / "tree/firstboot/users.sh").write_bytes(b"# Saved on Windows.\r\n")
-    defaults(operator, "site.yaml", ComputeCount=1, Vlan=20, Flavor="large")
-    operator.write("vlan.yaml", NETWORK)
+    operator.write_defaults("site.yaml", ComputeCount=1, Vlan=20, Flavor="large")
+    operator.write("vlan.yaml", VLAN_TEMPLATE)
     operator.write("network.yaml", {"resource_registry": {"OS::Tiny::Prelude": "vlan.yaml"}})
     names = ("tree/overcloud-resource-registry-puppet.yaml", "site.yaml", "network.yaml")
     paths = [str(operator.cwd / name) for name in names]
@@ -46,19 +45,21 @@ def test_the_same_files_touch_no_node_and_lose_nothing(heir):
 
     heir("deploy", *SAME_FILES)
     assert heir.server_ids() == ids
-    assert has_password(heir, "only-in-heat")
-    assert output(heir, "Ntp") == "theirs.example"
+    assert heir.has_password("only-in-heat")
+    assert heir.output("Ntp") == "theirs.example"
     assert heir.environment()["parameter_defaults"]["KeyName"] == "theirs"
     assert "production" in heir.heat.stacks.get(heir.stack).tags
     assert heir.plan()["action"] == "none"
 
     # The value in the stack's `parameters` would beat this default, if it were left there.
-    defaults(heir, "site.yaml", ComputeCount=1, Vlan=20, Flavor="large", NtpServer="ours.example")
+    heir.write_defaults(
+        "site.yaml", ComputeCount=1, Vlan=20, Flavor="large", NtpServer="ours.example"
+    )
     heir.write("tripleo-overcloud-passwords", "OVERCLOUD_ADMIN_PASSWORD=only-in-heat\n")
     heir("secrets", "import", "tripleo-overcloud-passwords")
     heir("deploy")
-    assert output(heir, "Ntp") == "ours.example"
-    assert has_password(heir, "only-in-heat")
+    assert heir.output("Ntp") == "ours.example"
+    assert heir.has_password("only-in-heat")
     assert heir.server_ids() == ids
     assert not [key for key in heir.heat.stacks.files(heir.stack) if key.startswith("file:")]
 
@@ -78,4 +79,4 @@ def test_a_scale_comes_first_and_keeps_the_other_clients_removals(heir):
 
     heir("deploy", *SAME_FILES, "-P", "ComputeRemovalPoliciesMode=update")
     assert heir.server_ids() == ids
-    assert has_password(heir, "only-in-heat")
+    assert heir.has_password("only-in-heat")

@@ -57,13 +57,6 @@ def events(operator):
     return [entry["event"] for entry in operator.ledger()]
 
 
-def nested_stack(operator, *path):
-    stack = operator.stack
-    for name in path:
-        stack = operator.heat.resources.get(stack, name).physical_resource_id
-    return stack
-
-
 @pytest.mark.parametrize(
     ("policy", "outcome"), [("REPLACE", ["created", "deleted"]), ("REBUILD", ["rebuilt"])]
 )
@@ -71,7 +64,7 @@ def test_a_change_that_the_plan_missed_is_stopped_until_the_node_is_named(
     operator, deploy, policy, outcome
 ):
     node = deploy("-P", f"Policy={policy}")
-    first_boot = nested_stack(operator, "Compute", "0", "FirstBoot")
+    first_boot = operator.physical_id("Compute", "0", "FirstBoot")
     operator.heat.resources.mark_unhealthy(first_boot, "Config", True, "To be made anew.")
     assert operator.plan()["nodes"] == []
 
@@ -92,7 +85,7 @@ def test_another_clients_destructive_update_is_stopped_and_can_be_undone(operato
 
     node = deploy()
     assert patch("theirs") == "UPDATE_FAILED"
-    assert node in operator("failures", code=None).out
+    assert node in operator("failures").out
     # Heat now stores a key that the server never had, so the plan cannot be sure of going back.
     (verdict,) = operator.plan("-P", "KeyName=key-1")["nodes"]
     assert (verdict["change"], verdict["certain"]) == ("replace", False)

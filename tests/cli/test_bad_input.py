@@ -86,7 +86,7 @@ def prelude(operator, **template):
 
 
 @pytest.mark.parametrize("command", [["deploy"], ["validate", "--remote"]], ids=" ".join)
-def test_e6_a_request_over_heats_size_limit(operator, command):
+def test_a_request_over_heats_size_limit(operator, command):
     """The sandbox takes 32 MiB. JSON writes each of these letters as six bytes."""
     operator.write("large.sh", "é" * 4_000_000)
     operator.write("medium.sh", "é" * 2_000_000)
@@ -99,7 +99,7 @@ def test_e6_a_request_over_heats_size_limit(operator, command):
     assert error.endswith("To allow it, raise max_json_body_size in Heat's heat.conf.\n")
 
 
-def test_e6_a_template_over_heats_size_limit(operator):
+def test_a_template_over_heats_size_limit(operator):
     """The sandbox takes 8 MiB. The template is sent as JSON, where each bell is six bytes."""
     bells = r"\a" * 1_500_000
     words = prelude(operator)
@@ -111,7 +111,7 @@ def test_e6_a_template_over_heats_size_limit(operator):
     assert error.endswith("To allow it, raise max_template_size in Heat's heat.conf.\n")
 
 
-def test_e6_a_request_over_the_limit_of_a_web_server_before_heat(operator):
+def test_a_request_over_the_limit_of_a_web_server_before_heat(operator):
     with Proxy(operator) as proxy:
         proxy.inject(Reply(413), to=writes, times=None)
         error = operator.deploy_tiny(code=2).err
@@ -120,7 +120,7 @@ def test_e6_a_request_over_the_limit_of_a_web_server_before_heat(operator):
     assert "web server" in error
 
 
-def test_e7_a_parameter_that_only_a_nested_template_requires(operator):
+def test_a_parameter_that_only_a_nested_template_requires(operator):
     hidden = {"type": "string", "hidden": True}
     parameters = {"DefaultPasswords": hidden, "Zone": {"type": "string"}}
     operator.write("service.yaml", {"heat_template_version": "rocky", "parameters": parameters})

@@ -1,10 +1,8 @@
 """A failure is explained by its cause, however deep that lies."""
 
-import shutil
-
 import yaml
 
-from tests.driver import TINY_SET, until
+from tests.driver import until
 
 POST = """
 heat_template_version: wallaby
@@ -21,7 +19,7 @@ resources:
 
 
 def test_a_deployment_that_fails_four_levels_down_is_shown_with_its_node(operator):
-    path = shutil.copytree(TINY_SET, operator.cwd / "set") / "node.yaml"
+    path = operator.copy_tiny_set() / "node.yaml"
     template, node = yaml.safe_load(path.read_text()), f"{operator.stack}-compute-0"
     properties = {"server": {"get_resource": "Server"}, "config": {"get_resource": "Script"}}
     template["resources"]["Post"] = {"type": "post.yaml", "properties": properties}
@@ -63,8 +61,8 @@ def test_what_was_merely_cancelled_is_left_out(operator):
     assert f"{broken}: Compute/0/Server" in operator.deploy_tiny("--count=Compute=2", code=1).err
 
     # Heat lets the other node carry on, until someone cancels that too.
-    group = operator.heat.resources.get(operator.stack, "Compute").physical_resource_id
-    member = until(lambda: operator.heat.resources.get(group, "1").physical_resource_id)
+    group = operator.physical_id("Compute")
+    member = until(lambda: operator.physical_id("Compute", "1"))
     operator.heat.actions.cancel_without_rollback(member)
     until(lambda: "cancelled" in operator.heat.resources.get(group, "1").resource_status_reason)
 

@@ -99,6 +99,12 @@ def test_a_password_from_a_file_is_the_one_in_the_credentials(site):
     assert (auth["auth_url"], auth["password"]) == (url, PASSWORD)
 
 
+def test_the_password_is_written_but_not_printed_under_debug(site):
+    result = site("credentials", "--directory", "debugged", "--debug")
+    assert sourced(site.cwd / f"debugged/{site.stack}rc")["OS_PASSWORD"] == PASSWORD
+    assert "a `command`" not in result.out + result.err
+
+
 def test_another_machine_needs_the_secrets_for_the_credentials_alone(site, new_operator):
     other, rc = new_operator(site.stack), f"{site.stack}rc"
     assert "secrets import" in other("credentials", code=2).err

@@ -1,12 +1,11 @@
 """A set whose root says nothing of its nodes, and a harvest when something is wrong."""
 
 import json
-import shutil
 
 import pytest
 
 from overcloudctl.sandbox import Fault
-from tests.driver import TINY_SET
+from tests.driver import contents
 from tests.proxy import Proxy, Reply
 
 PASSWORD = "never-in-an-error"
@@ -23,7 +22,7 @@ FRAGILE_OUTPUT = """\
 @pytest.fixture(scope="module")
 def stack(new_operator):
     operator = new_operator()
-    shutil.copytree(TINY_SET, operator.cwd / "set")
+    operator.copy_tiny_set()
     with (operator.cwd / "set/overcloud.j2.yaml").open("a") as root:
         root.write(FRAGILE_OUTPUT)
     operator.deploy_tiny("-P", f"AdminPassword={PASSWORD}")
@@ -33,10 +32,6 @@ def stack(new_operator):
 
 def hosts_of(operator):
     return "".join("{ip_address} {hostname}\n".format(**node) for node in operator.nodes())
-
-
-def contents(directory):
-    return {path.name: path.read_bytes() for path in directory.iterdir()}
 
 
 def test_the_members_give_what_the_root_does_not(stack):
@@ -106,9 +101,10 @@ def test_a_stack_that_changes_while_it_is_read_is_refused(stack):
 
 def test_a_busy_stack_is_refused_and_a_failed_one_needs_partial(stack):
     doomed, before = f"{stack.stack}-compute-1", hosts_of(stack)
-    stack.sandbox.set_fault(doomed, Fault(fail_boot=True, delay=3))
+    stack.sandbox.set_fault(doomed, Fault(fail_boot=True, delay=3600))
     stack("scale", "Compute=2", "--no-wait")
     assert "is busy" in stack("hosts", "--partial", code=3).err
+    stack.sandbox.set_fault(doomed, Fault(fail_boot=True))  # which ends the delay
     stack("wait", code=1)
 
     refused = stack("harvest", "--output-dir", "failed", code=3)

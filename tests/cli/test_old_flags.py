@@ -1,7 +1,5 @@
 """The options of `openstack overcloud deploy`."""
 
-import shutil
-
 import pytest
 
 from overcloudctl.cli import arguments
@@ -36,14 +34,8 @@ MITAKA = {
 }
 
 
-def planned(operator, *words):
-    """The value that a deploy would give each parameter that it changes."""
-    changes = operator.plan(*words)["parameters"]
-    return {each["name"]: each["after"] for each in changes if each["source"] != "generated"}
-
-
 def test_each_of_mitakas_flags_sets_its_parameter(operator):
-    values = planned(operator, "--templates", upstream_set("2.2.0"), *MITAKA)
+    values = operator.planned_values("--templates", upstream_set("2.2.0"), *MITAKA)
     del values["SoftwareConfigTransport"]  # from the set's registry
     assert values == dict(MITAKA.values())
 
@@ -61,12 +53,12 @@ def test_of_two_names_those_that_are_declared_are_set(operator, declared):
     operator.write(
         "set/overcloud.yaml", {"heat_template_version": "rocky", "parameters": parameters}
     )
-    values = planned(operator, "--templates", "set", "--control-flavor", "big")
+    values = operator.planned_values("--templates", "set", "--control-flavor", "big")
     assert values == dict.fromkeys(declared, "big")
 
 
 def test_a_script_runs_twice_and_a_create_only_flag_counts_once(operator):
-    node = shutil.copytree(TINY_SET, operator.cwd / "set") / "node.yaml"
+    node = operator.copy_tiny_set() / "node.yaml"
     declaration = "parameters:\n  NovaComputeLibvirtType: {type: string, default: kvm}\n"
     node.write_text(node.read_text().replace("parameters:\n", declaration, 1))
     operator.write("site.yaml", "parameter_defaults:\n  NtpServer: file.example\n")
@@ -168,5 +160,5 @@ def test_fatal_warnings_are_those_about_the_users_files(operator):
 def test_templates_without_a_directory_means_the_packaged_set(operator, monkeypatch):
     monkeypatch.setattr(arguments, "PACKAGED_TEMPLATES", operator.cwd / "packaged")
     assert "packaged, which is not installed" in operator("plan", "--templates", code=2).err
-    shutil.copytree(TINY_SET, operator.cwd / "packaged")
+    operator.copy_tiny_set("packaged")
     assert [node["role"] for node in operator.plan("--templates")["nodes"]] == ["Compute"]

@@ -1,34 +1,24 @@
 """`render`."""
 
-import shutil
-
 import pytest
 import yaml
 
-from tests.driver import TINY_SET
+from tests.driver import TINY_SET, contents
 
 
 @pytest.fixture
 def operator(operator):
     operator.cloud = []
-    shutil.copytree(TINY_SET, operator.cwd / "set")
+    operator.copy_tiny_set()
     operator.write("roles_data.yaml", [{"name": "Storage", "count": 2}])
     return operator
-
-
-def files(directory):
-    return {
-        str(path.relative_to(directory)): path.read_bytes()
-        for path in directory.rglob("*")
-        if path.is_file()
-    }
 
 
 def test_it_writes_the_whole_tree_and_leaves_the_set_alone(operator):
     (operator.cwd / "set/firstboot/users.sh").chmod(0o755)
     operator("render", "--templates", "set", "-r", "roles_data.yaml", "--output-dir", "out")
-    source, out = files(TINY_SET), files(operator.cwd / "out")
-    assert files(operator.cwd / "set") == source
+    source, out = contents(TINY_SET), contents(operator.cwd / "out")
+    assert contents(operator.cwd / "set") == source
     assert out.keys() == source.keys() - {"overcloud.j2.yaml"} | {"overcloud.yaml"}
     assert out["node.yaml"] == source["node.yaml"]
     assert list(yaml.safe_load(out["overcloud.yaml"])["resources"]) == ["Prelude", "Storage"]
@@ -49,10 +39,10 @@ def test_the_rendered_bundled_set_is_a_valid_set(operator):
     ],
 )
 def test_no_input_is_overwritten(operator, directory, message):
-    before = files(operator.cwd)
+    before = contents(operator.cwd)
     words = ["--templates", "set", "-r", "roles_data.yaml", "--output-dir", directory]
     assert operator("render", *words, code=2).err.startswith(message)
-    assert files(operator.cwd) == before
+    assert contents(operator.cwd) == before
 
 
 def test_a_broken_jinja_template_is_named_and_nothing_is_written(operator):

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 import pytest
 
-from tests.driver import TINY_SET
 from tests.proxy import Proxy
 
 PRELUDE = """\
@@ -44,7 +43,7 @@ def deployed(new_operator):
 def operator(deployed):
     """Two compute nodes, and the files as they were first deployed."""
     yield deployed
-    shutil.copytree(TINY_SET, deployed.cwd / "set", dirs_exist_ok=True)
+    deployed.copy_tiny_set()
     deployed.write("site.yaml", SITE)
 
 
@@ -136,7 +135,7 @@ def test_the_same_files_from_another_path_touch_no_node(operator):
 
 def test_a_member_marked_unhealthy_is_replaced_once_it_is_named_by_role_and_index(operator):
     (first, second), ids = computes(operator), operator.server_ids()
-    group = operator.heat.resources.get(operator.stack, "Compute").physical_resource_id
+    group = operator.physical_id("Compute")
     operator.heat.resources.mark_unhealthy(group, "1", True, "It smokes.")
     assert rows(refusal(operator)) == [f"replace {second} Compute/1 is marked unhealthy"]
 
@@ -148,12 +147,11 @@ def test_a_member_marked_unhealthy_is_replaced_once_it_is_named_by_role_and_inde
 
 def test_approval_by_hostname_pattern_and_path(operator):
     def cookie():
-        prelude = operator.heat.resources.get(operator.stack, "Prelude").physical_resource_id
-        return operator.heat.resources.get(prelude, "Cookie").physical_resource_id
+        return operator.physical_id("Prelude", "Cookie")
 
     (first, second), seen, old_cookie = computes(operator), len(operator.ledger()), cookie()
     names = (first.upper(), "*-compute-[1-9]", "Prelude/Cookie")
-    operator("deploy", "-PImage=second", "-PSalt=two", *(f"--allow-destroy={n}" for n in names))
+    operator("deploy", "-PImage=second", "-PSalt=three", *(f"--allow-destroy={n}" for n in names))
     events = [(e["node"], e["event"]) for e in operator.ledger()[seen:] if not e["action"]]
     assert sorted(events) == [(first, "rebuilt"), (second, "rebuilt")]
     assert cookie() != old_cookie

@@ -1,11 +1,10 @@
 """A saved plan applies exactly what was reviewed, or nothing."""
 
-from tests.cli.test_settings import defaults, has_password, output
 from tests.driver import TINY_SET
 
 
 def test_a_saved_plan_applies_once_and_holds_no_secret(operator, new_operator):
-    defaults(operator, "site.yaml", ServerMetadata={"db_password": "secret-in-a-file"})
+    operator.write_defaults("site.yaml", ServerMetadata={"db_password": "secret-in-a-file"})
     inputs = ["--templates", TINY_SET, "-e", "site.yaml", "-P", "NtpServer=a.example"]
     shown = operator("plan", *inputs, "-P", "AdminPassword=secret-in-a-flag", "--out", "plan.json")
     assert "secret-in-a" not in (operator.cwd / "plan.json").read_text() + shown.out
@@ -19,8 +18,8 @@ def test_a_saved_plan_applies_once_and_holds_no_secret(operator, new_operator):
     operator("deploy", "--plan", "plan.json", "-P", "NtpServer=b.example", code=2)
 
     operator("deploy", "--plan", "plan.json")
-    assert has_password(operator, "secret-in-a-flag")
-    assert output(operator, "Ntp") == "a.example"
+    assert operator.has_password("secret-in-a-flag")
+    assert operator.output("Ntp") == "a.example"
 
     assert "the stack has changed" in operator("deploy", "--plan", "plan.json", code=3).err
     assert operator.operations() == 1
@@ -34,7 +33,7 @@ def test_a_saved_plan_is_refused_once_anything_has_moved_on(operator):
         operator.write(name, original)
         return refusal
 
-    defaults(operator, "site.yaml", AdminPassword="first-secret")
+    operator.write_defaults("site.yaml", AdminPassword="first-secret")
     operator.deploy_tiny("-e", "site.yaml")
     operator("plan", "-P", "Image=image-2", "--out", "plan.json")
 
@@ -44,7 +43,7 @@ def test_a_saved_plan_is_refused_once_anything_has_moved_on(operator):
     assert "no longer hold" in refused_after("site.yaml", "parameter_defaults: [")
     assert "--allow-destroy" in operator("deploy", "--plan", "plan.json", code=3).err
 
-    group = operator.heat.resources.get(operator.stack, "Compute").physical_resource_id
+    group = operator.physical_id("Compute")
     operator.heat.resources.mark_unhealthy(group, "0", True, "by a test")
     refusal = operator("deploy", "--plan", "plan.json", "--allow-destroy", "*", code=3).err
     assert "resources have changed" in refusal

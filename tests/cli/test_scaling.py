@@ -5,8 +5,7 @@ import shutil
 
 import pytest
 
-from tests.driver import TINY_SET
-from tests.unit.planning.test_membership import Role, random_step
+from tests.unit.planning.expected_role import Role, random_step
 
 # A deployment that runs before any role is reached, on a server that belongs to none.
 PRELUDE = """\
@@ -115,7 +114,7 @@ def test_a_scale_needs_no_files_and_outlasts_stale_ones(operator, new_operator):
     assert "cannot lose 5" in elsewhere("scale", "Compute=-5", code=2).err
     assert operator.operations() == 2
 
-    assert operator("plan", "--detailed-exitcode").code == 0
+    operator("plan", "--detailed-exitcode", code=0)
     operator("deploy", "--skip-deploy-identifier")
     assert list(computes(operator)) == [0, 1, 2, 3]
 
@@ -138,7 +137,7 @@ def test_counts_come_from_live_members_after_a_failure(operator):
 
 
 def test_a_member_that_failed_to_delete_does_not_count(operator):
-    node = shutil.copytree(TINY_SET, operator.cwd / "set") / "node.yaml"
+    node = operator.copy_tiny_set() / "node.yaml"
     node.write_text(node.read_text().replace("\noutputs:", FAREWELL))
     operator.deploy_tiny("--count", "Compute=4")
     before, stuck = computes(operator), f"{operator.stack}-compute-3"

@@ -1,12 +1,10 @@
 """No command shows a secret, or logs one, even under --debug."""
 
 import json
-import shutil
 from importlib.metadata import entry_points
 
 import pytest
 
-from tests.driver import TINY_SET
 from tests.proxy import PASSWORD, Proxy, Reply, writes
 
 IN_FILE, IN_FLAG, CHANGED = "from-a-file-8f3a", 'from "a" flag\\7c1e', "changed-later-55d0"
@@ -31,7 +29,7 @@ def everything_said(operator):
 
 def test_no_command_reveals_a_secret(operator, everything_said):
     run, node = everything_said, f"{operator.stack}-compute-0"
-    root = shutil.copytree(TINY_SET, operator.cwd / "set") / "overcloud.j2.yaml"
+    root = operator.copy_tiny_set() / "overcloud.j2.yaml"
     hidden = "".join(f"  {name}: {{type: string, hidden: true}}\n" for name in ("Filed", "Typed"))
     root.write_text(root.read_text().replace("parameters:\n", f"parameters:\n{hidden}", 1))
     operator.write("site.yaml", {"parameter_defaults": {"Filed": IN_FILE}})
@@ -57,8 +55,8 @@ def test_no_command_reveals_a_secret(operator, everything_said):
             run(command)
         run("output show", "Ntp")
         run("harvest", "--output-dir", "harvest")
-        run("swift-devices", code=None)
-        run("credentials", "--directory", "credentials", code=None)
+        run("swift-devices", code=2)
+        run("credentials", "--directory", "credentials", code=2)
         run("secrets export", "secrets.json")
         run("secrets import", "secrets.json")
         run("node delete", node, "--dry-run")

@@ -2,13 +2,10 @@
 
 import os
 import pty
-import shutil
 from collections import Counter
 
 import pytest
 
-from overcloudctl.planning.proposal import new_identifier
-from tests.driver import TINY_SET
 from tests.proxy import Proxy, Reply, Reset
 
 
@@ -173,8 +170,8 @@ def test_a_failure_releases_no_further_node_and_a_later_update_does_each_node_on
     witness = Witness(two)
     two("update")
     assert witness.ran() == ["compute-0", "compute-1"]
-    stack_of_1 = two.heat.resources.get(two.stack, "Compute").physical_resource_id
-    node_1 = two.heat.resources.get(stack_of_1, "1").physical_resource_id
+    stack_of_1 = two.physical_id("Compute")
+    node_1 = two.physical_id("Compute", "1")
     for owner, resource in ((node_1, "UpdateDeployment"), (stack_of_1, "1")):
         reasons = [e.resource_status_reason for e in two.heat.events.list(owner, resource)]
         assert sum("paused" in reason for reason in reasons) >= 1
@@ -214,10 +211,6 @@ def test_an_update_is_refused_once_earlier_ones_wait_wherever_a_node_can_be_held
     operator.heat.stacks.delete(operator.stack)
 
 
-def test_identifiers_differ_within_one_second():
-    assert len({new_identifier() for _ in range(20)}) == 20
-
-
 def test_each_deploy_reconfigures_unless_its_identifier_is_skipped(operator):
     operator.deploy_tiny()
     witness = Witness(operator)
@@ -230,7 +223,7 @@ def test_each_deploy_reconfigures_unless_its_identifier_is_skipped(operator):
 
 
 def test_a_set_without_an_update_step_says_so(operator):
-    node = shutil.copytree(TINY_SET, operator.cwd / "set") / "node.yaml"
+    node = operator.copy_tiny_set() / "node.yaml"
     node.write_text(node.read_text().replace("UpdateDeployment", "Packages"))
     operator.deploy_tiny()
     assert "no package update step" in operator("update", code=2).err

@@ -1,7 +1,5 @@
 """`validate`, and the input options that it shares with `plan` and `deploy`."""
 
-import shutil
-
 import pytest
 
 from tests.driver import TINY_SET
@@ -13,16 +11,11 @@ VALID = "The inputs are valid.\n"
 @pytest.fixture
 def node(operator):
     """The node template, in the operator's own copy of the tiny set."""
-    return shutil.copytree(TINY_SET, operator.cwd / "set") / "node.yaml"
+    return operator.copy_tiny_set() / "node.yaml"
 
 
 def defaults(**values):
     return {"parameter_defaults": values}
-
-
-def planned(operator, *words):
-    changes = operator.plan(*words)["parameters"]
-    return {each["name"]: each["after"] for each in changes if each["source"] != "generated"}
 
 
 def test_it_needs_no_cloud_and_keeps_no_secret(operator):
@@ -96,13 +89,13 @@ def test_directories_then_answers_then_files_then_flags(operator, node):
     words += ["--environment-directory", "site.d"]
 
     expected = dict(zip(names, ["directory", "answers", "file", "flag"], strict=True))
-    assert planned(operator, *words) == expected
+    assert operator.planned_values(*words) == expected
     assert "site.d/2.yml is skipped: only *.yaml is read" in operator("validate", *words).err
 
 
 def test_flags_take_the_declared_type_and_any_case_of_a_role(operator):
     words = ["--templates", TINY_SET, "--count", "compute=2", "-P", "Image=0644"]
-    values = planned(operator, *words, "-P", "ServerMetadata={rack: r1, slots: [1, 2]}")
+    values = operator.planned_values(*words, "-P", "ServerMetadata={rack: r1, slots: [1, 2]}")
     assert values == {
         "ComputeCount": 2,
         "Image": "0644",

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 
@@ -7,5 +5,4 @@ import pytest
 def operator(operator):
     """Upstream's stacks are large, so none is left in a sandbox that outlives the run."""
     yield operator
-    if os.environ.get("OVERCLOUDCTL_TEST_SANDBOX"):
-        operator("delete", "--yes", "--no-wait", code=None)
+    operator("delete", "--yes", "--no-wait", code=None)

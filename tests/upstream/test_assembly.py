@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from heatclient.common import template_utils
 
-from overcloudctl.assembly import assemble, generate_secrets, render_tree, validate
+from overcloudctl.assembly import generate_secrets, render_tree, validate
 from overcloudctl.model.bundle import Inputs
+from tests.upstream.bundles import NETWORKING, bundle_of
 from tests.upstream.sets import REGISTRY, VERSIONS, upstream_set
 
-NETWORKING = ("environments/network-isolation.yaml", "environments/net-single-nic-with-vlans.yaml")
 # Older releases call yaml.load without a loader.
 RUN_UPSTREAM = """
 import runpy, sys, yaml
@@ -23,11 +23,6 @@ yaml.safe_load = yaml.load = lambda text, load=yaml.load: load(text, yaml.CSafeL
 sys.argv = sys.argv[1:]
 runpy.run_path(sys.argv[0], run_name="__main__")
 """
-
-
-@cache
-def bundle_of(version):
-    return assemble(Inputs(upstream_set(version), environments=tuple(map(Path, NETWORKING))))
 
 
 @cache

@@ -160,7 +160,7 @@ def test_missing_fernet_keys_stop_queens_before_any_write(operator):
     inputs += ["-e", container_images(operator, *inputs), "--disable-password-generation"]
     error = operator("deploy", *inputs, code=2).err
     assert re.search(r"keystone\.yaml:\d+: KeystoneFernetKeys is required, and nothing sets", error)
-    assert operator.stack not in [stack.stack_name for stack in operator.heat.stacks.list()]
+    assert not operator.has_stack()
 
 
 def test_queens_with_config_download_has_no_false_problem(operator):

@@ -9,7 +9,7 @@ from overcloudctl.assembly import generate_secrets
 from overcloudctl.planning.census import Census, protected_branches
 from overcloudctl.planning.guards import guards
 from tests.unit.planning.bench import built, proposed, verdicts
-from tests.upstream.test_assembly import bundle_of
+from tests.upstream.bundles import bundle_of
 
 pytestmark = pytest.mark.parametrize("version", ["5.3.13", "8.4.1", "11.6.0"])
 NODES = ["oc-controller-0", "oc-novacompute-0", "oc-novacompute-1"]
@@ -68,5 +68,8 @@ def test_first_boot_data_replaces_every_node(version):
 
 
 def test_the_services_are_never_listed(version):
-    branches = protected_branches(live(version).definition, "oc", {"Compute": [0]})
+    definition = live(version).definition
+    branches = protected_branches(definition, "oc", {"Compute": [0]})
+    assert branches["Compute"] >= 1  # deep enough to show the server
+    assert "ComputeServiceChain" in definition.template["resources"]
     assert [name for name in branches if "Service" in name] == []

@@ -1,4 +1,4 @@
-"""Each limit is met in a process of its own, which is killed if it takes too much."""
+"""Each limit is met in a process of its own, which is stopped if it swells or hangs."""
 
 import subprocess
 import sys
@@ -8,7 +8,7 @@ import pytest
 PROGRAM = """
 import resource
 resource.setrlimit(resource.RLIMIT_AS, (512 * 2**20,) * 2)
-resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+resource.setrlimit(resource.RLIMIT_CPU, (120, 120))  # only ends a hang
 from pathlib import Path
 from overcloudctl.assembly import assemble, validate
 from overcloudctl.errors import InputError

@@ -11,7 +11,7 @@ from overcloudctl.model.definition import MASK
 SWIFT = "parameter_defaults: {Services: [OS::TripleO::Services::Swift]}"
 
 
-def test_e7_a_nested_requirement_is_reported_and_what_a_parent_passes_is_not(site):
+def test_a_nested_requirement_is_reported_and_what_a_parent_passes_is_not(site):
     assert site.problems() == []
     assert site.problems(SWIFT) == [
         "set/services/swift.yaml:4: SwiftZone is required, and nothing sets it."

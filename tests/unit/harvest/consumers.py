@@ -30,7 +30,8 @@ def sourced(rc_file, shell="bash", **environ):
 
 
 def sdk_cloud(clouds_yaml, name):
-    return OpenStackConfig(config_files=[str(clouds_yaml)], load_envvars=False).get_one(name)
+    config = OpenStackConfig(config_files=[str(clouds_yaml)], secure_files=[], load_envvars=False)
+    return config.get_one(name)
 
 
 def ansible_inventory(path):

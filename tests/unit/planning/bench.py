@@ -66,9 +66,9 @@ def with_statuses(live, statuses):
     return replace(live, resources=rows)
 
 
-def failed_before_any_change(live, proposal, reason=""):
+def failed_before_any_change(live, proposal):
     """Heat stores a definition, and the record with it, before it touches any resource."""
-    stack = replace(live.stack, status=Status("UPDATE_FAILED"), reason=reason)
+    stack = replace(live.stack, status=Status("UPDATE_FAILED"))
     record = Record.loads(proposal.record.dumps())
     return replace(live, stack=stack, definition=proposal.definition, record=record)
 
