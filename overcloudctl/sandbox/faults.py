@@ -16,6 +16,7 @@ class Fault:
     """Everything that is wrong with one node. The default is a healthy node."""
 
     fail_boot: bool = False
+    fail_delete: bool = False
     fail_deployment: bool = False
     deployment: str | None = None  # with fail_deployment: only the one of this name
     stderr: str = "Simulated failure"

@@ -76,7 +76,7 @@ def answers(access: Access) -> bool:
 
 
 def terminate(layout: Layout) -> None:
-    """There is nothing to shut down gently: the next start fails whatever was in progress."""
+    """There is nothing to shut down gently. To a running operation, its engine has died."""
     deadline = time.monotonic() + STOP_TIMEOUT
     signalled = False
     while is_alive(layout):

@@ -39,9 +39,6 @@ class CloudOperator(Operator):
     def heat(self):
         return Client(session=self.account.session, service_type="orchestration")
 
-    def has_stack(self):
-        return self.stack in [stack.stack_name for stack in self.heat.stacks.list()]
-
     def servers(self):
         """Nova's word on this stack's servers, by name."""
         return {each.name: each for each in self.account.compute.servers(name=f"^{self.stack}-")}

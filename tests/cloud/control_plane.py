@@ -32,8 +32,16 @@ class ControlPlane:
     def stop(self):
         self.processes.kill_all()
 
-    def start_engine(self):
-        self.processes.start("heat-engine", "heat-engine", "--config-file=heat/heat.conf")
+    def start_engine(self, **options):
+        """``options`` overrule heat.conf, until the next start."""
+        lines = ["[DEFAULT]", *(f"{name} = {value}" for name, value in options.items())]
+        (self.directory / "heat/engine.conf").write_text("\n".join(lines))
+        files = (f"--config-file=heat/{name}.conf" for name in ("heat", "engine"))
+        self.processes.start("heat-engine", "heat-engine", *files)
+
+    def restart_engine(self, **options):
+        self.processes.kill("heat-engine")
+        self.start_engine(**options)
 
     def credentials(self, user, keystone="keystone"):
         """A clouds.yaml entry for a user, in the project of the same name."""

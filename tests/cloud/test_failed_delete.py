@@ -1,4 +1,4 @@
-"""Nova refuses to delete a server, which the sandbox's Nova never does."""
+"""Nova refuses to delete a server."""
 
 import pytest
 

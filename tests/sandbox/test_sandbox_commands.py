@@ -12,6 +12,8 @@ from overcloudctl.sandbox import Fault
 from overcloudctl.sandbox.daemon.containment import ValuelessFormatter
 from tests.driver import Operator, until
 
+CATALOG = "[simulation]\nflavors = e, f\nimages = i\nkey_pairs = k\n"
+
 
 @pytest.fixture
 def owner(tmp_path):
@@ -25,7 +27,7 @@ def template(*hostnames):
     def server(name):
         return {
             "type": "OS::Nova::Server",
-            "properties": {"name": name, "image": "i", "flavor": "f"},
+            "properties": {"name": name, "image": "i", "flavor": "f", "key_name": "k"},
         }
 
     return {"heat_template_version": "wallaby", "resources": {n: server(n) for n in hostnames}}
@@ -49,9 +51,10 @@ def test_a_life_from_a_racing_start_through_a_restart_to_a_reset(owner):
 
     owner("sandbox", "fault", "slow", "--clear")
     settings = owner.state / "sandbox" / "heat.conf"
-    settings.write_text("[DEFAULT]\nmax_resources_per_stack = 2\n")
+    settings.write_text("[DEFAULT]\nmax_resources_per_stack = 2\n" + CATALOG)
     assert owner("sandbox", "start", "-f", "json").json["endpoint"] == first["endpoint"]
-    assert owner.status() == "UPDATE_FAILED"
+    assert owner.status() == "UPDATE_IN_PROGRESS"  # as when a real engine has died
+    assert "UPDATE_FAILED" in owner("cancel").out
     owner.heat.stacks.update("life", template=template("quick", "slow"))
     assert owner.settle() == "UPDATE_COMPLETE"
     assert [(e["node"], e["event"]) for e in owner.ledger()] == [
@@ -61,12 +64,49 @@ def test_a_life_from_a_racing_start_through_a_restart_to_a_reset(owner):
     assert owner("sandbox", "ledger", "--stack", "another", "-f", "json").json == []
     with pytest.raises(HTTPBadRequest, match="Maximum resources per stack exceeded"):
         owner.heat.stacks.create(stack_name="large", template=template("a", "b", "c"))
+    for name in ("flavor", "image", "key_name"):
+        wrong = template("a")
+        wrong["resources"]["a"]["properties"][name] = "unlisted"
+        with pytest.raises(HTTPBadRequest, match="unlisted"):
+            owner.heat.stacks.create(stack_name="wrong", template=wrong)
 
     owner("sandbox", "reset")
     assert not owner.sandbox.status().running
     assert owner.ledger() == []
     assert not list(settings.parent.rglob("*.db"))
     assert settings.exists()
+
+
+@pytest.mark.slow
+def test_an_update_and_a_delete_that_outlived_their_engine_are_finished(owner):
+    def stall(*words):
+        owner(*words, "--no-wait")
+        until(lambda: any(row.status == "IN_PROGRESS" for row in deployments()))
+        owner("sandbox", "stop")
+        owner("sandbox", "fault", "life-compute-0", "--clear")
+        assert "IN_PROGRESS" in owner("wait", "--timeout", 0.02, code=4).err
+
+    def deployments():
+        return owner.heat.software_deployments.list()
+
+    node = owner.copy_tiny_set() / "node.yaml"
+    actions = "name: Configure\n      actions: [CREATE, UPDATE, DELETE]"
+    node.write_text(node.read_text().replace("name: Configure", actions))
+    owner.deploy_tiny()
+    servers = owner.server_ids()
+
+    owner("sandbox", "fault", "life-compute-0", "--delay", 3600)
+    stall("deploy")
+    assert "overcloudctl cancel" in owner("deploy", code=3).err
+    owner("cancel")
+    owner("deploy")
+    assert owner.server_ids() == servers
+
+    owner("sandbox", "fault", "life-compute-0", "--delay", 3600)
+    stall("delete", "--yes")
+    assert "begin it again: overcloudctl delete" in owner("cancel", code=3).err
+    assert "DELETE_COMPLETE" in owner("delete", "--yes").out
+    assert owner.ledger()[-1]["event"] == "deleted"
 
 
 def test_a_start_that_fails_names_the_log(owner):

@@ -144,7 +144,9 @@ def test_ports_get_addresses_by_neutrons_rules(stack):
     outputs = {"any": ["any", "fixed_ips"], "subnets": ["any", "subnets"]}
     assert stack.apply(resources, exact=["exact", "fixed_ips"], **outputs) == "CREATE_COMPLETE"
     found = stack.outputs()
-    assert [ip["ip_address"] for ip in found["any"]] == ["127.9.0.5", "fd00:9::2"]
+    v4, v6 = (ipaddress.ip_address(ip["ip_address"]) for ip in found["any"])
+    assert str(v4) in ("127.9.0.5", "127.9.0.6")
+    assert 2 <= int(v6) - int(ipaddress.ip_address("fd00:9::")) < 1002
     assert [ip["ip_address"] for ip in found["exact"]] == ["127.9.0.77"]
     assert [subnet["cidr"] for subnet in found["subnets"]] == ["127.9.0.0/24", "fd00:9::/64"]
 
@@ -284,6 +286,19 @@ def test_a_delay_holds_the_boot_and_each_deployment_until_it_is_cleared(stack):
     stack.fault("--clear")
     assert stack.operator.settle() == "UPDATE_COMPLETE"
     assert stack.news("detail") == ["second"]
+
+
+def test_a_cancel_reaches_every_nested_stack(operator):
+    node = f"{operator.stack}-compute-0"
+    operator("sandbox", "fault", node, "--delay", "3600")
+    operator.deploy_tiny("--no-wait")
+    until(operator.ledger)
+    operator("cancel")
+    group = operator.heat.resources.get(operator.stack, "Compute").physical_resource_id
+    member = operator.heat.resources.get(group, "0").physical_resource_id
+    for nested in (group, member):
+        until(lambda id=nested: operator.heat.stacks.get(id).stack_status == "CREATE_FAILED")
+    operator("sandbox", "fault", node, "--clear")
 
 
 def test_a_type_that_is_not_simulated_is_refused_at_validation(stack):

@@ -17,6 +17,9 @@ max_template_size = 524288
 max_nested_stack_depth = 5
 max_resources_per_stack = 1000
 max_stacks_per_tenant = 512
+max_software_configs_per_tenant = 4096
+max_software_deployments_per_tenant = 4096
+executor_thread_pool_size = 64
 [yaql]
 limit_iterators = 200
 memory_quota = 10000

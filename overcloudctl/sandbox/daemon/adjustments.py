@@ -34,6 +34,7 @@ from heat.engine import (
 from heat.engine.hot import functions
 from heat.engine.resources import signal_responder
 from heat.objects import stack as stack_object
+from oslo_config import cfg
 from oslo_db.sqlalchemy import engines
 from oslo_messaging._drivers import impl_fake
 from oslo_messaging.rpc.server import RPCServer
@@ -87,8 +88,12 @@ def _deliver_messages_directly() -> None:
     still pass through the serializer and the dispatcher.
     """
     servers: dict[str, Any] = {}
-    # A resource keeps its thread while it waits for its nested stack, so the pool must be large.
-    pool = ThreadPoolExecutor(max_workers=10_000)
+    # A resource keeps its thread while it waits for its nested stack, so with too few Heat hangs.
+    # This one pool has the threads of all the workers that heat.conf asks for.
+    cfg.CONF.register_opts(oslo_messaging.server._pool_opts)
+    cfg.CONF.set_default("executor_thread_pool_size", 2500)
+    workers = cfg.CONF.num_engine_workers or 4
+    pool = ThreadPoolExecutor(max_workers=workers * cfg.CONF.executor_thread_pool_size)
 
     @_around(RPCServer, "start")
     def register(start: Function, server: Any) -> None:
@@ -99,8 +104,10 @@ def _deliver_messages_directly() -> None:
         _: Any, target: Any, ctxt: Any, message: Any, wait_for_reply: bool = False, *__: Any
     ) -> Any:
         server = servers[target.topic]
-        if target.server not in (None, server._target.server):
-            raise oslo_messaging.MessagingTimeout(f"{target.server} is gone")
+        if target.server not in (None, server._target.server):  # the engine before a restart
+            if wait_for_reply:
+                raise oslo_messaging.MessagingTimeout(f"{target.server} is gone")
+            return None
         replies: list[tuple[Any, BaseException | None]] = []
         mailbox = SimpleNamespace(put=replies.append)
         incoming = [impl_fake.FakeIncomingMessage(ctxt, message, mailbox, lambda: None)]
@@ -246,7 +253,8 @@ def _spare_repeated_work() -> None:
     # Each event is handed to the stack's event sinks in a new thread, even if it has none.
     @_around(stack.Stack, "dispatch_event")
     def dispatch_if_wanted(dispatch: Function, source: Any, event: Any) -> None:
-        if source.env.get_event_sinks():
+        # A nested stack that is being cancelled is loaded with no threads, and no environment.
+        if source.thread_group_mgr and source.env.get_event_sinks():
             dispatch(source, event)
 
     # A request's files are cached only while in use, and so are read and decoded over and over.

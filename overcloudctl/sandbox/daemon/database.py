@@ -9,8 +9,6 @@ import sqlalchemy
 from heat.db import models
 from oslo_db.sqlalchemy import exc_filters
 
-INTERRUPTED = "The sandbox was stopped during this operation"
-
 
 def open_database(path: Path) -> sqlalchemy.Engine:
     def connect() -> sqlite3.Connection:
@@ -33,7 +31,6 @@ def open_database(path: Path) -> sqlalchemy.Engine:
     )
     exc_filters.register_engine(engine)
     _create_schema(engine)
-    _fail_interrupted_operations(engine)
     return engine
 
 
@@ -48,18 +45,3 @@ def _create_schema(engine: sqlalchemy.Engine) -> None:
             if looked_up and not column.index:
                 sqlalchemy.Index(f"sandbox_{table.name}_{column.name}", column)
     models.BASE.metadata.create_all(engine)
-
-
-def _fail_interrupted_operations(engine: sqlalchemy.Engine) -> None:
-    """Heat does this for legacy stacks only. A convergence stack would stay IN_PROGRESS."""
-    with engine.begin() as connection:
-        for model in (models.Stack, models.Resource, models.SoftwareDeployment):
-            connection.execute(
-                sqlalchemy.update(model)
-                .where(model.status == "IN_PROGRESS")
-                .values(status="FAILED", status_reason=INTERRUPTED)
-            )
-        locked = models.Resource.engine_id.is_not(None)
-        connection.execute(sqlalchemy.update(models.Resource).where(locked).values(engine_id=None))
-        for model in (models.StackLock, models.SyncPoint, models.Service):
-            connection.execute(sqlalchemy.delete(model))

@@ -17,6 +17,8 @@ _DEFAULTS: dict[str, Any] = {
     "max_nested_stack_depth": 10,
     "max_resources_per_stack": -1,
     "max_stacks_per_tenant": 10_000,
+    "max_software_configs_per_tenant": -1,
+    "max_software_deployments_per_tenant": -1,
     "yaql.limit_iterators": 10_000,
     "yaql.memory_quota": 10_000_000,
     # Heat would try a failed boot five more times, with pauses that add up to a minute.

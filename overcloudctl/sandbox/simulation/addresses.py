@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import random
 from ipaddress import ip_address, ip_network
+from itertools import islice
 
 from neutronclient.common import exceptions
 
 from overcloudctl.sandbox.simulation.world import Record
+
+_WINDOW = 1000
 
 
 def default_pools(cidr: str, gateway: str | None) -> list[Record]:
@@ -58,20 +62,14 @@ class Allocator:
         )
 
     def _any_of(self, subnets: list[Record]) -> Record:
-        """The next after the highest in use, or else the first gap.
-
-        So a replacement gets a new address, as it almost always does from Neutron.
-        """
+        """At random, from the first free addresses of the first pool that has any."""
+        used = {int(ip_address(each)) for each in self._used}
         for subnet in subnets:
             for pool in subnet["allocation_pools"]:
                 start, end = ip_address(pool["start"]), ip_address(pool["end"])
-                span = range(int(start), int(end) + 1)
-                used = {n for n in (int(ip_address(a)) for a in self._used) if n in span}
-                following = max(used, default=span.start - 1) + 1
-                gaps = (number for number in span if number not in used)
-                free = following if following in span else next(gaps, None)
-                if free is not None:
-                    return self._take(subnet, str(type(start)(free)))
+                free = (number for number in range(int(start), int(end) + 1) if number not in used)
+                if window := list(islice(free, _WINDOW)):
+                    return self._take(subnet, str(type(start)(random.choice(window))))
         raise exceptions.IpAddressGenerationFailureClient(
             message="No more IP addresses are available on the network.", status_code=409
         )

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from heat.engine import clients
 from heat.engine.clients.os import glance, neutron, nova, swift, zaqar
 
+from overcloudctl.sandbox.simulation import catalog
 from overcloudctl.sandbox.simulation.compute import Nova
 from overcloudctl.sandbox.simulation.network import Neutron
 from overcloudctl.sandbox.simulation.transports import Swift, Zaqar
@@ -48,7 +49,7 @@ class _Neutron(_Present, neutron.NeutronClientPlugin):  # type: ignore[misc]
 
 class _Glance(_Present, glance.GlanceClientPlugin):  # type: ignore[misc]
     def get_image(self, name: str) -> SimpleNamespace:
-        return SimpleNamespace(id=name, status="active", min_ram=0, min_disk=0)
+        return catalog.image(name)
 
 
 class _Swift(_Present, swift.SwiftClientPlugin):  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""Nova, as far as Heat's server uses its client. Every flavor, image and key pair exists."""
+"""Nova, as far as Heat's server uses its client."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 
 from novaclient import exceptions
 
-from overcloudctl.sandbox.simulation import origin
+from overcloudctl.sandbox.simulation import catalog, origin
 from overcloudctl.sandbox.simulation.network import CTLPLANE, Neutron
 from overcloudctl.sandbox.simulation.world import Record, World
 
@@ -20,8 +20,8 @@ _BOOTING = ("BUILD", "REBUILD")
 class Nova:
     def __init__(self, world: World, context: Any) -> None:
         self.servers = Servers(world, context)
-        self.flavors = SimpleNamespace(get=lambda name: SimpleNamespace(id=name, ram=0, disk=0))
-        self.keypairs = SimpleNamespace(get=lambda name: SimpleNamespace(name=name))
+        self.flavors = SimpleNamespace(get=catalog.flavor, find=catalog.flavor)
+        self.keypairs = SimpleNamespace(get=catalog.key_pair)
         quota = SimpleNamespace(name="maxServerMeta", value=128)
         self.limits = SimpleNamespace(get=lambda: SimpleNamespace(absolute=[quota]))
 
@@ -69,6 +69,8 @@ class Servers:
 
     def delete(self, server_id: str) -> None:
         server = self.get(server_id)
+        if self._world.fault(server.name).fail_delete:
+            raise exceptions.Conflict(409, f"Instance {server_id} is locked (simulated).")
         server.remove()
         self._world.note_node(server.record, "deleted")
 
