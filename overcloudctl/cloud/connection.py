@@ -43,12 +43,13 @@ class Cloud:
 
 
 def connect(options: Mapping[str, Any], clouds_yaml: Path | None = None) -> Cloud:
-    """Connect with ``--os-*`` options. With ``clouds_yaml``, only that file and they count."""
+    """Connect with ``--os-*`` options. With ``clouds_yaml``, nothing else has a say."""
     _check_option_names(options)
     region = _region(options, clouds_yaml)
     region.config["api_timeout"] = region.config.get("api_timeout") or REQUEST_TIMEOUT
     # The bare session never retries. The SDK's adapters can, and would repeat a write.
     session = region.get_session()
+    session.session.trust_env = clouds_yaml is None  # or $http_proxy would get the sandbox's token
     endpoint = region.get_endpoint("orchestration") or read(
         "find Heat",
         lambda: session.get_endpoint(
@@ -97,6 +98,7 @@ def _region(options: Mapping[str, Any], clouds_yaml: Path | None) -> CloudRegion
             _check_syntax(os.environ.get("OS_CLIENT_SECURE_FILE"), *loader.SECURE_FILES)
         config = openstack.config.OpenStackConfig(
             config_files=[str(clouds_yaml)] if clouds_yaml else None,
+            secure_files=[] if clouds_yaml else None,
             load_envvars=clouds_yaml is None,
             app_name="overcloudctl",
         )

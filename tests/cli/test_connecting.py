@@ -72,3 +72,11 @@ def test_a_cloud_that_is_down_is_not_a_cloud_without_the_stack(operator, fault, 
         proxy.inject(fault, times=None)
         assert message in only_message(operator("deploy", code=5))
     assert proxy.writes == []
+
+
+def test_a_web_proxy_never_gets_the_sandboxs_token(operator):
+    with Proxy(operator) as proxy:
+        operator.cloud = ["--sandbox"]
+        operator.environ |= {"http_proxy": proxy.origin, "no_proxy": "", "NO_PROXY": ""}
+        assert "There is no stack" in operator("status", code=2).err
+    assert proxy.requests == []
