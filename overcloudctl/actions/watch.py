@@ -22,8 +22,8 @@ T = TypeVar("T")
 
 PATIENCE = 600.0
 """Seconds without contact, after which the outcome is given up as unknown."""
-SHORT_OPERATION = 60.0
-"""For this long, poll briskly. After it, two requests every two seconds."""
+BRISKEST, SLOWEST = 0.5, 4.0
+"""Seconds between two looks. Within these bounds, it is a twentieth of the wait so far."""
 LATEST_COPY = timedelta(minutes=5)
 """How long after one copy of a request Heat might still begin on another."""
 
@@ -98,7 +98,7 @@ class Watch:
     def rest(self) -> None:
         if self.seconds_left <= 0:
             raise self._unknown(f"Gave up waiting. The stack was last {self.stack.status}.")
-        interval = 0.5 if time.monotonic() - self._began < SHORT_OPERATION else 2.0
+        interval = min(max((time.monotonic() - self._began) / 20, BRISKEST), SLOWEST)
         time.sleep(max(min(interval, self.seconds_left), 0))
 
     def attempt(self, request: Callable[[], T]) -> T | None:
