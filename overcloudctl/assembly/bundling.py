@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
@@ -27,19 +25,6 @@ from overcloudctl.model.bundle import Bundle, Inputs
 from overcloudctl.model.definition import IDENTIFIERS, MASK, Definition
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Parsing makes very many objects, which the collector would scan again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def assemble(
     inputs: Inputs,
     *,

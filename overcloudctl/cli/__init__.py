@@ -1,5 +1,4 @@
 """The only user of cliff, the terminal and exit codes.
 
-cliff imports every command module at start-up. So a command imports its action when it runs, and
-``--help`` loads no client library.
+A command imports its action when it runs, so that ``--help`` loads no client library.
 """

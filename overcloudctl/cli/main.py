@@ -9,7 +9,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib.metadata import distribution
 from typing import Any
 
 from cliff.app import App
@@ -40,10 +40,14 @@ class Overcloudctl(App):
     NAME = "overcloudctl"
 
     def __init__(self) -> None:
+        # Given a namespace, cliff would search every installed package, and import each command.
+        package, commands = distribution("overcloudctl"), CommandManager()
+        for entry_point in package.entry_points.select(group="overcloudctl.commands"):
+            commands.commands[entry_point.name.replace("_", " ")] = entry_point
         super().__init__(
             description="Deploy and operate an overcloud: a Heat stack of nodes in roles.",
-            version=version("overcloudctl"),
-            command_manager=CommandManager("overcloudctl.commands"),
+            version=package.version,
+            command_manager=commands,
             deferred_help=True,
         )
         self.terminal = Terminal(self.stdin, self.stderr)
@@ -99,7 +103,10 @@ class Overcloudctl(App):
         named = words[1:] if words[0] == "help" else words
         commands = sorted(name for name, _ in self.command_manager)
         # cliff would also run a unique prefix, and a script that says "del" should not delete.
-        if named and not any(named[: len(c.split())] == c.split() for c in commands):
+        known = next((c.split() for c in commands if named[: len(c.split())] == c.split()), None)
+        if known and named is not words:  # cliff's help command searches every package too
+            words = [*known, "--help"]
+        elif named and not known:
             family = [c for c in commands if c.split()[0] == named[0]]
             if named is words or not family:
                 close = family or difflib.get_close_matches(" ".join(named[:2]), commands)
