@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from overcloudctl.assembly.documents import Document, Trail
+from overcloudctl.assembly.documents import Document
 from overcloudctl.assembly.keys import Keys, resolve
 from overcloudctl.assembly.reading import Location
 from overcloudctl.assembly.suggestions import did_you_mean
+from overcloudctl.assembly.yaml_values import Trail
 from overcloudctl.errors import InputError, Problem
 from overcloudctl.model.bundle import Origin
 from overcloudctl.model.registry import RESOURCE_RULES

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from jinja2 import nodes, pass_context
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
@@ -15,7 +16,15 @@ from overcloudctl.assembly.reading import MAX_BYTES, TOO_LARGE
 MAX_STEPS = 1_000_000
 
 
+class _CountingLoops(CodeGenerator):
+    def visit_For(self, node: nodes.For, frame: Frame) -> None:
+        counted = nodes.EnvironmentAttribute("counted")
+        node.iter = nodes.Call(counted, [node.iter], [], None, None, lineno=node.lineno)
+        super().visit_For(node, frame)
+
+
 class BoundedSandbox(SandboxedEnvironment):
+    code_generator_class = _CountingLoops
     intercepted_binops = frozenset(("*", "**"))
 
     def __init__(self, **options: Any) -> None:
@@ -23,16 +32,6 @@ class BoundedSandbox(SandboxedEnvironment):
         super().__init__(optimized=False, **options)
         self.steps = 0
         """Calls and turns of loops. Reset it for each file."""
-        # Asking for the context keeps Jinja from running the filter while it compiles.
-        self.filters["counted"] = pass_context(lambda _, items: self._counted(items))
-
-    def compile(self, source: Any, name: Any = None, filename: Any = None, *rest: Any) -> Any:
-        tree = self.parse(source, name, filename)
-        for loop in list(tree.find_all(nodes.For)):
-            loop.iter = nodes.Filter(
-                loop.iter, "counted", [], [], None, None, lineno=loop.lineno, environment=self
-            )
-        return super().compile(tree, name, filename, *rest)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         self._spend(1)
@@ -46,7 +45,7 @@ class BoundedSandbox(SandboxedEnvironment):
             _check_size(left.bit_length() * right)
         return super().call_binop(context, operator, left, right)
 
-    def _counted(self, items: Iterable[Any]) -> list[Any]:
+    def counted(self, items: Iterable[Any]) -> list[Any]:
         listed = list(items)
         self._spend(len(listed))
         return listed

@@ -9,18 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from overcloudctl.assembly import scalars
-from overcloudctl.assembly.documents import Document, Locator, Trail
+from overcloudctl.assembly.documents import Document
 from overcloudctl.assembly.keys import Keys, resolve
 from overcloudctl.assembly.reading import Location, display, fetch_text
 from overcloudctl.assembly.stacks import GROUPS, MAX_NESTING, ROOT, Life
 from overcloudctl.assembly.suggestions import did_you_mean
 from overcloudctl.assembly.template_set import JINJA, TemplateSet
 from overcloudctl.assembly.template_shape import shape_problems
+from overcloudctl.assembly.yaml_values import Locator, Trail
 from overcloudctl.errors import InputError, Position, Problem
 from overcloudctl.model.bundle import Origin
 from overcloudctl.model.definition import Template
 
 _TEMPLATE_SUFFIXES = (".yaml", ".template", ".yml", ".json")
+_COLLECTION = (dict, list)
 
 
 class Library:
@@ -180,12 +182,13 @@ def _type_references(definition: Any, trail: Trail) -> Iterator[tuple[Any, str, 
 
 
 def _find_get_file(data: Any, trail: Trail, found: list[tuple[Any, str, Trail]]) -> None:
-    if isinstance(data, dict) and len(data) == 1 and isinstance(data.get("get_file"), str):
+    is_map = isinstance(data, dict)
+    if is_map and len(data) == 1 and isinstance(data.get("get_file"), str):
         found.append((data, "get_file", trail))
-    elif isinstance(data, dict | list):
-        for step, value in data.items() if isinstance(data, dict) else enumerate(data):
-            if isinstance(value, dict | list):
-                _find_get_file(value, (*trail, step), found)
+        return
+    for step, value in data.items() if is_map else enumerate(data):
+        if isinstance(value, _COLLECTION):
+            _find_get_file(value, (*trail, step), found)
 
 
 def _is_embedded_template(template: Any, trail: Trail) -> bool:

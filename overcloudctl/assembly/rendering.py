@@ -14,9 +14,9 @@ import jinja2
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
-from overcloudctl.assembly.documents import Locator
 from overcloudctl.assembly.jinja_limits import BoundedSandbox
 from overcloudctl.assembly.reading import MAX_BYTES, TOO_LARGE, read_text
+from overcloudctl.assembly.yaml_values import Locator
 from overcloudctl.errors import InputError, Position
 
 _MARK = re.compile("\0([^\0]*)\0(\\d+)\0")

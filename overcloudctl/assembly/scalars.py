@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from overcloudctl.assembly.documents import Document, Scalar
+from overcloudctl.assembly.documents import Document
 from overcloudctl.assembly.parameters import Parameter
+from overcloudctl.assembly.yaml_values import Scalar
 from overcloudctl.errors import Problem
 
 _READINGS = (

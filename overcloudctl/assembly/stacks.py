@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
-from overcloudctl.assembly.documents import Trail
 from overcloudctl.assembly.expressions import UNKNOWN, Argument, Scope, function_of
 from overcloudctl.assembly.suggestions import did_you_mean
+from overcloudctl.assembly.yaml_values import Trail
 from overcloudctl.errors import InputError
 from overcloudctl.model.definition import Definition, Environment, Template, section
 from overcloudctl.model.registry import Registry, is_built_in, is_template_key

@@ -12,9 +12,10 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 from overcloudctl.assembly import scalars
-from overcloudctl.assembly.documents import Document, Locator
+from overcloudctl.assembly.documents import Document
 from overcloudctl.assembly.reading import display, read_text
 from overcloudctl.assembly.roles import Entry, is_enabled, read_networks, read_roles
+from overcloudctl.assembly.yaml_values import Locator
 from overcloudctl.errors import InputError, Position, Problem
 from overcloudctl.model.bundle import Inputs
 

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from overcloudctl.assembly.documents import Document, Trail
+from overcloudctl.assembly.documents import Document
 from overcloudctl.assembly.parameters import TYPES, Parameter
 from overcloudctl.assembly.suggestions import did_you_mean
+from overcloudctl.assembly.yaml_values import Trail
 from overcloudctl.errors import Problem
 
 _HOT = "heat_template_version"

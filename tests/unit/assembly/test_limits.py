@@ -43,6 +43,8 @@ CASES = {
     "size": (lambda: {"set/e.yaml": b"#" * (8 * 2**20 + 1)}, "limit of 8 MiB"),
     "depth": (lambda: {"set/e.yaml": b"[" * 2**22}, "limit of 100 levels"),
     "values": (lambda: {"set/e.yaml": b"- 1\n" * 2**21}, "limit of 250,000 values"),
+    "anchored depth": (lambda: {"set/e.yaml": b"&a " + b"[" * 2**22}, "limit of 100 levels"),
+    "anchored values": (lambda: {"set/e.yaml": b"&a\n" + b"- 1\n" * 2**20}, "250,000 values"),
     "aliases": (lambda: doubling("[x]", "[@, @]"), "250,000 values, once its aliases"),
     "merges": (lambda: doubling("{}", "{<<: [@, @]}"), "250,000 values, once its aliases"),
     "long aliases": (lambda: doubling("x" * 2**20, "[@, @]"), "8 MiB, once its aliases"),
