@@ -11,7 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from overcloudctl.actions.context import Context
-from overcloudctl.actions.harvest_directory import File, check_directory, check_writable, store
+from overcloudctl.actions.harvest_directory import (
+    NODES,
+    File,
+    check_directory,
+    check_writable,
+    store,
+)
 from overcloudctl.actions.survey import UnknownPassword, surveying
 from overcloudctl.errors import (
     CloudUnavailable,
@@ -64,7 +70,7 @@ def credentials(context: Context, directory: Path, *, partial: bool = False) -> 
 
 def harvest(context: Context, directory: Path, *, partial: bool = False) -> list[Path]:
     """Returns the files that the directory now has from this stack."""
-    check_directory(directory)
+    check_directory(directory, context.stack_name)
     with surveying(context, partial) as survey:
         facts = survey.facts
         devices = survey.swift_list(swift.DEVICES)
@@ -72,7 +78,7 @@ def harvest(context: Context, directory: Path, *, partial: bool = False) -> list
             "hosts": File(_lines(survey.whole(host_entries(facts)))),
             "swift-devices": File(_lines(devices)) if devices else None,
             "inventory.yaml": File(survey.whole(inventory_of(facts))),
-            "nodes.json": File(nodes_json(facts)),
+            NODES: File(nodes_json(facts)),
             "outputs.json": File(survey.whole(outputs_json(facts)), private=True),
         }
         try:

@@ -16,9 +16,10 @@ from overcloudctl.errors import (
     short_path,
 )
 from overcloudctl.harvest.credentials import Credentials, clouds_in, clouds_yaml, rc_file
+from overcloudctl.harvest.facts import stack_of
 from overcloudctl.state.files import PRIVATE, write_atomically
 
-CLOUDS = "clouds.yaml"
+CLOUDS, NODES = "clouds.yaml", "nodes.json"
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class File:
     private: bool = False
 
 
-def check_directory(directory: Path) -> None:
+def check_directory(directory: Path, stack: str) -> None:
     """Raise now what a harvest would raise later, as far as it shows without a write."""
     check_writable(directory)
     with _writing(directory):
@@ -36,6 +37,12 @@ def check_directory(directory: Path) -> None:
             raise InputError(
                 f"{short_path(theirs)} names localhost, so a harvest did not write it. Choose "
                 "another directory. To add the nodes to that file, use `hosts --write`."
+            )
+        nodes = directory / NODES
+        if nodes.is_file() and (other := stack_of(nodes.read_bytes())) not in (None, stack):
+            raise InputError(
+                f"{short_path(directory)} holds the harvest of stack {other}, which this would "
+                f"overwrite. Choose another directory, or remove {short_path(nodes)}."
             )
 
 

@@ -39,17 +39,16 @@ class ChangingCommand(PlanningCommand):
         """The plan, and the means to carry it out."""
 
     def take_action(self, parsed_args: argparse.Namespace) -> None:
+        from overcloudctl.actions.harvest_directory import check_directory
         from overcloudctl.cli.views.plan import plan_json
         from overcloudctl.cli.views.progress import outcome_text
 
         directory = getattr(parsed_args, "output_dir", None)
         if directory and parsed_args.no_wait:
             raise InputError("--output-dir needs the finished stack, so it rules out --no-wait.")
-        if directory:
-            from overcloudctl.actions.harvest_directory import check_directory
-
-            check_directory(directory)
         context = self.context()
+        if directory:
+            check_directory(directory, context.stack_name)
         plan, carry_out = self.prepare(context, parsed_args)
         if parsed_args.dry_run:
             self.print_plan(plan, parsed_args)

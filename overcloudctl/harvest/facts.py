@@ -106,6 +106,14 @@ def outputs_json(facts: Facts) -> Finding[str]:
     return Finding(_document(facts, outputs=values), gaps)
 
 
+def stack_of(document: bytes) -> str | None:
+    """The stack that an earlier ``nodes.json`` is about, if it still says."""
+    try:
+        return str(json.loads(document)["stack"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
 def _document(facts: Facts, **content: Any) -> str:
     document = {"format": JSON_FORMAT, "stack": facts.stack, **content}
     return json.dumps(document, indent=2, sort_keys=True) + "\n"

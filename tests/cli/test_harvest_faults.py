@@ -44,6 +44,14 @@ def test_the_members_give_what_the_root_does_not(stack):
     assert "has no credentials" in stack("credentials", code=2).err
 
 
+def test_another_stacks_harvest_is_not_overwritten(stack):
+    stack.write("theirs/nodes.json", '{"format": 1, "stack": "staging", "nodes": []}')
+    before = contents(stack.cwd / "theirs")
+    for words in (["harvest"], ["scale", "Compute=+1"]):
+        assert "of stack staging" in stack(*words, "--output-dir", "theirs", code=2).err
+    assert contents(stack.cwd / "theirs") == before
+
+
 def test_a_directory_that_cannot_be_written_stops_a_change_before_it_begins(stack):
     stack.write("file", "")
     before = stack.operations()
