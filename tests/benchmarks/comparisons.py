@@ -1,0 +1,151 @@
+"""The same work, done by the stock tools and by overcloudctl. Each function yields its rows."""
+
+import shutil
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tests.benchmarks.rig import Row, faster, medians
+from tests.driver import HOOKED, until
+from tests.proxy import Proxy
+from tests.upstream.sets import REGISTRY, container_images, upstream_set
+
+STOCK = Path(__file__).with_name("stock")
+SHORT_OPERATIONS = [1 + 2.9 * step for step in range(7)]
+"""Seconds. They fall evenly across the intervals at which the two tools poll."""
+LONG_OPERATION = 240
+
+
+def validate(rig):
+    templates = upstream_set("8.4.1")
+    images = container_images(rig, "--templates", templates)
+
+    def stock():
+        tree = rig.cwd / "tree"  # process-templates.py writes into the set
+        shutil.rmtree(tree, ignore_errors=True)
+        shutil.copytree(templates, tree)
+        inputs = ["overcloud.yaml", REGISTRY, "environments/docker.yaml", images]
+        steps = (["tools/process-templates.py"], [STOCK / "assemble.py", *inputs])
+        return sum(rig.seconds([rig.python, *step], cwd=tree) for step in steps)
+
+    def ours():
+        return rig.seconds(rig.overcloudctl("validate", "--templates", templates, "-e", images))
+
+    yield faster("Render, merge and resolve 8.4.1", *medians(7, stock, ours), times=3)
+
+
+def usage(rig):
+    rig.cloud = []
+    stock, ours = rig.openstack("stack", "create", "--help"), rig.overcloudctl("deploy", "--help")
+    seconds = medians(7, lambda: rig.seconds(stock), lambda: rig.seconds(ours))
+    yield faster("Help for a command", *seconds, times=5)
+
+
+def plan(rig):
+    rig.connect()
+    templates = upstream_set("2.2.0")
+    rig("deploy", "--templates", templates, "--count", "Controller=3", "--count", "Compute=10")
+    edit = rig.write("edit.yaml", {"parameter_defaults": {"NtpServer": "ntp.example"}})
+    files = ["-t", templates / "overcloud.yaml", "-e", templates / REGISTRY, "-e", edit]
+    preview = ["stack", "update", "--dry-run", "--show-nested", "--existing"]
+    stock, ours = rig.openstack(*preview, *files, rig.stack), rig.overcloudctl("plan", "-e", edit)
+    seconds = medians(3, lambda: rig.seconds(stock), lambda: rig.seconds(ours))
+    yield faster("Plan for 2.2.0 with 13 nodes", *seconds, times=3)
+
+
+def wait(rig):
+    rig.connect()
+    rig.deploy_tiny("--count", "Compute=0")
+    hook = rig.write("hook.yaml", HOOKED)
+
+    def commands():
+        stock = rig.openstack("stack", "update", "--existing", "-e", hook, "--wait", rig.stack)
+        return stock, rig.overcloudctl("deploy", "-e", hook)
+
+    stock, ours = (
+        statistics.median(_lag(rig, command, seconds) for seconds in SHORT_OPERATIONS)
+        for command in commands()
+    )
+    work = "From the end of a short operation to the exit"
+    yield Row(work, f"{stock:.2f} s", f"{ours:.2f} s", "under 1 s", ours < 1)
+
+    def rate(contender):
+        with Proxy(rig) as proxy:
+            _lag(rig, commands()[contender], LONG_OPERATION)
+        return len(proxy.requests) / LONG_OPERATION
+
+    stock, ours = rate(0), rate(1)
+    work = f"Requests a second, over an operation of {LONG_OPERATION} s"
+    yield Row(work, f"{stock:.2f}", f"{ours:.2f}", "at most 1", ours <= 1)
+
+
+def _lag(rig, command, seconds):
+    """Hold an update at its hook for ``seconds``. How long after its end does the command exit?"""
+    pauses = rig.pauses()
+    with ThreadPoolExecutor() as pool:
+        process = rig.start(command)
+        exited = pool.submit(lambda: (rig.finish(process), time.perf_counter()))
+        until(lambda: rig.pauses() > pauses or exited.done())
+        time.sleep(seconds)
+        # The last look that still finds it running, so the error counts against the command.
+        running = time.perf_counter()
+        rig.release()
+        while (now := time.perf_counter()) and "PROGRESS" in rig.status():
+            running = now
+        return exited.result()[1] - running
+
+
+def scale(rig):
+    rig.connect()
+    rig("deploy", "--count", "Compute=20")
+
+    def grow(command):
+        old, earlier = set(rig.server_ids()), len(rig.ledger())
+        seconds = rig.seconds(command)
+        runs = [each for each in rig.ledger()[earlier:] if each["detail"] == "ConfigureDeployment"]
+        configured = {each["node"] for each in runs}
+        if len(configured - old) != 1:
+            raise RuntimeError(f"{command} did not configure one new node.")
+        return seconds, len(configured & old)
+
+    ours, ours_again = grow(rig.overcloudctl("scale", "Compute=21"))
+    rig("scale", "Compute=20", "--allow-destroy", "Compute/20")
+    values = {"ComputeCount": 21, "DeployIdentifier": "another"}
+    edit = rig.write("edit.yaml", {"parameter_defaults": values})
+    update = rig.openstack("stack", "update", "--existing", "-e", edit, "--wait", rig.stack)
+    stock, stock_again = grow(update)
+    yield Row(
+        "Scale the bundled set from 20 to 21 compute nodes",
+        f"{stock:.0f} s, {stock_again} old nodes reconfigured",
+        f"{ours:.0f} s, {stock / ours:.1f} times faster, {ours_again} reconfigured",
+        "none reconfigured",
+        ours_again == 0,
+    )
+
+
+def harvest(rig):
+    rig.connect()
+
+    def commands():
+        stock = [rig.python, STOCK / "show_members.py", rig.cloud[1], rig.stack]
+        return stock, rig.overcloudctl("harvest", "--output-dir", "out")
+
+    def measure(contender):
+        with Proxy(rig) as proxy:
+            memory = rig.mebibytes(commands()[contender])
+        (seconds,) = medians(3, lambda: rig.seconds(commands()[contender]))
+        requests = len(proxy.requests)
+        return requests, memory, f"{requests} requests, {seconds:.1f} s, {memory:.0f} MiB"
+
+    counts = set()
+    for nodes, command in ((10, ["deploy", "--count"]), (100, ["scale"])):
+        rig(*command, f"Compute={nodes - 1}")
+        (*_, stock), (requests, memory, ours) = measure(0), measure(1)
+        counts.add(requests)
+        met = len(counts) == 1 and requests <= 6 and memory < 150
+        target = "at most 6 requests, at any size; under 150 MiB"
+        yield Row(f"Harvest the bundled set at {nodes} nodes", stock, ours, target, met)
+
+
+COMPARISONS = {each.__name__: each for each in (validate, usage, plan, wait, scale, harvest)}
