@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,7 @@ class Layer:
         return content if isinstance(content, kind) else kind()
 
     def origin(self, section: str, *trail: str | int) -> Origin:
-        return Origin(self.document.position(*self.trails[section], *trail), self.entry)
+        return Origin(partial(self.document.position, *self.trails[section], *trail), self.entry)
 
     def problem(self, message: str, section: str, *trail: str | int) -> Problem:
         return Problem(message, self.origin(section, *trail).position)

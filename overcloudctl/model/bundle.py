@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -50,9 +50,14 @@ class Inputs:
 class Origin:
     """Where an environment file sets something."""
 
-    position: Position
+    locate: Callable[[], Position]
     environment: Path | None
     """The entry of ``Inputs.environments`` that sets it, or None for the set's own base files."""
+
+    @property
+    def position(self) -> Position:
+        """To find it, the file is read a second time."""
+        return self.locate()
 
 
 class ParsedFile(Protocol):

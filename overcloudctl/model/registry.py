@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
@@ -48,6 +48,8 @@ class Registry:
     resources: Mapping[str, Any]
     spent: frozenset[str] = frozenset()
     """Mappings that led to this stack. Heat drops them, so a template can wrap its own type."""
+    outer: Registry | None = field(default=None, repr=False, compare=False)
+    """That of the parent stack, which has the same mappings."""
 
     @classmethod
     def of(cls, environment: Environment) -> Registry:
@@ -82,7 +84,7 @@ class Registry:
                 del rules[chain[-2]]
             else:
                 spent |= {chain[-2]}
-        return Registry(self.mappings, rules, spent)
+        return Registry(self.mappings, rules, spent, self)
 
     def _own(self, name: str, resource: str) -> str | None:
         rules = self.resources.get(resource)
@@ -110,6 +112,8 @@ class Registry:
 
     @cached_property
     def _patterns(self) -> list[tuple[str, str]]:
+        if self.outer:
+            return self.outer._patterns
         return [
             (pattern, target)
             for pattern, target in self.mappings.items()
