@@ -15,7 +15,7 @@ from overcloudctl.state.history import History
 from overcloudctl.state.secrets import SecretStore
 
 if TYPE_CHECKING:
-    from overcloudctl.cloud.catalog import Catalog
+    from overcloudctl.cloud.catalog import Catalog, ListedCatalog
     from overcloudctl.cloud.heat import Heat
 
 
@@ -46,7 +46,7 @@ class Context:
     stack: Stack | None
     """The stack as it was when the command began, if there is one."""
     heat: Heat
-    catalog: Catalog
+    catalog: Catalog | ListedCatalog
     secrets: SecretStore
     history: History
     operator: Operator
@@ -63,7 +63,7 @@ class Context:
         """The stack, if nothing is running on it. Heat itself would supersede the other write."""
         stack = self.existing()
         if stack.status.running:
-            raise self.busy(f" Nothing was sent.\n{self.way_to_stop()}")
+            raise self.busy(f" Nothing was sent.\n{self.way_to_stop(stack)}")
         return stack
 
     def at_rest(self) -> Stack:
@@ -79,9 +79,9 @@ class Context:
             f"To follow it: {self.command('wait')}"
         )
 
-    def way_to_stop(self) -> str:
+    def way_to_stop(self, stack: Stack) -> str:
         """No new engine takes up the work of one that has died, and a delete has no cancel."""
-        if self.existing().status.action == "DELETE":
+        if stack.status.action == "DELETE":
             return f"If it has stalled, begin it again: {self.command('delete')}"
         return f"To stop it: {self.command('cancel')}"
 

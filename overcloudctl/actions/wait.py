@@ -59,7 +59,7 @@ def cancel(context: Context, *, wait: bool) -> Outcome:
         context.operator.tell("No operation is running.")
         return Outcome(stack.name, stack.status)
     if stack.status.action not in ("CREATE", "UPDATE"):
-        advice = f"\n{context.way_to_stop()}" * (stack.status.action == "DELETE")
+        advice = f"\n{context.way_to_stop(stack)}" * (stack.status.action == "DELETE")
         raise Refused(f"Refused: Heat cannot cancel a stack that is {stack.status}.{advice}")
 
     def send() -> LostReply | None:

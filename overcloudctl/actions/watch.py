@@ -97,7 +97,10 @@ class Watch:
 
     def rest(self) -> None:
         if self.seconds_left <= 0:
-            raise self._unknown(f"Gave up waiting. The stack was last {self.stack.status}.")
+            raise self._unknown(
+                f"Gave up waiting. The stack was last {self.stack.status}. If its engine has died, "
+                f"it will stay so.\n{self._context.way_to_stop(self.stack)}"
+            )
         interval = min(max((time.monotonic() - self._began) / 20, BRISKEST), SLOWEST)
         time.sleep(max(min(interval, self.seconds_left), 0))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cliff import command, lister, show
@@ -81,6 +82,7 @@ class Command(command.Command):
         return context
 
     def _connect(self) -> Cloud:
+        from overcloudctl.cloud.catalog import ListedCatalog
         from overcloudctl.cloud.connection import connect
 
         options = global_options.cloud_options(self.app.options)
@@ -91,7 +93,8 @@ class Command(command.Command):
         sandbox = self.sandbox()
         if not sandbox.status().running:
             self.terminal.tell("Starting the sandbox: Heat, embedded, with simulated nodes.")
-        return connect({"os_cloud": "sandbox"}, sandbox.start().clouds_yaml)
+        cloud = connect({"os_cloud": "sandbox"}, sandbox.start().clouds_yaml)
+        return replace(cloud, catalog=ListedCatalog(sandbox.catalog()))
 
 
 class ListCommand(Command, lister.Lister):

@@ -1,8 +1,9 @@
-"""What Nova and Glance offer. A cloud without them, such as the sandbox, cannot be asked."""
+"""What Nova and Glance offer. A cloud without them cannot be asked."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -35,11 +36,7 @@ class Catalog:
             return None
         ids = self._matches(kind, name)
         if not ids:
-            names = sorted({each.name for each in self._all(kind) if each.name})
-            listed = ", ".join(names[:MOST_NAMES_SHOWN]) or "none"
-            more = len(names) - MOST_NAMES_SHOWN
-            rest = f", and {more} more" if more > 0 else ""
-            return f"the cloud has no {kind} {name}. It has: {listed}{rest}."
+            return _missing(kind, name, {each.name for each in self._all(kind) if each.name})
         if len(ids) > 1:
             return (
                 f"the cloud has {len(ids)} {kind}s named {name}, and Heat will not choose. "
@@ -87,3 +84,22 @@ class Catalog:
         from openstack.connection import Connection
 
         return Connection(config=self._region)
+
+
+class ListedCatalog:
+    """That of a cloud whose owner has listed the names, for some kinds or for none."""
+
+    def __init__(self, names: Mapping[str, Collection[str]]) -> None:
+        self._names = names
+        self.available = bool(names)
+
+    def objection(self, kind: str, name: str) -> str | None:
+        names = self._names.get(kind)
+        return None if names is None or name in names else _missing(kind, name, names)
+
+
+def _missing(kind: str, name: str, names: Collection[str]) -> str:
+    listed = ", ".join(sorted(names)[:MOST_NAMES_SHOWN]) or "none"
+    more = len(names) - MOST_NAMES_SHOWN
+    rest = f", and {more} more" if more > 0 else ""
+    return f"the cloud has no {kind} {name}. It has: {listed}{rest}."

@@ -18,7 +18,7 @@ from openstack import exceptions as sdk_errors
 from openstack.config import loader
 from openstack.config.cloud_region import CloudRegion
 
-from overcloudctl.cloud.catalog import Catalog
+from overcloudctl.cloud.catalog import Catalog, ListedCatalog
 from overcloudctl.cloud.faults import read
 from overcloudctl.cloud.heat import Heat
 from overcloudctl.errors import InputError, Position
@@ -37,7 +37,7 @@ _HOW_TO_CONNECT = (
 @dataclass(frozen=True)
 class Cloud:
     heat: Heat
-    catalog: Catalog
+    catalog: Catalog | ListedCatalog
     credentials: tuple[Any, ...]
     """The passwords and tokens in use, so that they can be kept out of messages."""
 

@@ -185,7 +185,8 @@ class Comparison(Fate):
             before, after = (_compared(each, name, seen) for each in (old, new))
             if name in (earlier := self._census.earlier(new.path)):
                 before = earlier[name] or Unknown(_UNFINISHED)
-                seen.add(Input("cause", _UNFINISHED))
+                plain = earlier[name] and isinstance(after, str)  # only a plain name is kept
+                seen.add(Input("cause", _UNFINISHED + f" ({before} -> {after})" * bool(plain)))
             found = drift(before, after)
             causes = self._causes(seen) if found else ()
             if found and self._census.stopped and name not in earlier:

@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from overcloudctl.errors import CloudUnavailable, InputError
 from overcloudctl.sandbox import process
+from overcloudctl.sandbox.catalog import read_catalog
 from overcloudctl.sandbox.faults import Fault, read_faults, write_faults
 from overcloudctl.sandbox.layout import Access, Layout
 from overcloudctl.sandbox.ledger import LedgerEntry, NetworkEntry, read_entries
@@ -75,6 +76,10 @@ class Sandbox:
                 shutil.rmtree(self._layout.data)
                 self._layout.access.unlink(missing_ok=True)
                 self._layout.clouds_yaml.unlink(missing_ok=True)
+
+    def catalog(self) -> dict[str, list[str]]:
+        """The flavors, images and key pairs that there are. Of a kind that is left out, all."""
+        return read_catalog(self._layout.user_settings)
 
     def faults(self) -> dict[str, Fault]:
         return read_faults(self._layout.faults)

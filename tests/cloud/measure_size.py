@@ -12,8 +12,13 @@ from tests.driver import until
 
 pytestmark = pytest.mark.slow
 
-MEMBER = "heat_template_version: wallaby\nresources: {Leaf: {type: OS::Heat::None}}\n"
-STILL = 45
+MEMBER = """\
+heat_template_version: wallaby
+resources:
+  Boot: {type: OS::Heat::TestResource, properties: {action_wait_secs: {create: 35}}}
+  Configure: {type: OS::Heat::None, depends_on: Boot}
+"""
+STILL = 60
 """Seconds without a new event, after which an operation counts as hung."""
 
 
@@ -33,7 +38,7 @@ def outcome(operator, plane):
         return "PROGRESS" not in operator.status() or time.monotonic() - since > STILL
 
     until(over, 1800)
-    return operator.status().replace("IN_PROGRESS", "hangs")
+    return operator.status().replace("IN_PROGRESS", "IN_PROGRESS, and hangs")
 
 
 @pytest.fixture
@@ -42,7 +47,7 @@ def engine(plane):
     plane.restart_engine()
 
 
-@pytest.mark.parametrize(("threads", "members"), [(64, 110), (64, 140), (512, 140)])
+@pytest.mark.parametrize(("threads", "members"), [(8, 30), (64, 30)])
 def test_a_group_of_nested_stacks(operator, plane, engine, threads, members):
     engine(executor_thread_pool_size=threads)
     properties = {"count": members, "resource_def": {"type": "member.yaml"}}
@@ -82,10 +87,15 @@ def test_the_bundled_set(operator, plane):
         operator(*words)
         report(f"{' '.join(words)}: {time.monotonic() - began:.0f} s")
 
-    timed("deploy", "--count", "Compute=9")
-    timed("scale", "Compute=29")
+    def rows():
+        tables = ("software_config", "software_deployment")
+        return [plane.query(f"SELECT COUNT(*) FROM heat.{table}")[0][0] for table in tables]
+
+    before = rows()
+    timed("deploy", "--count", "Compute=19")
     timed("plan")
     timed("harvest", "--output-dir", "out")
-    assert len(operator.servers()) == 30
-    for table in ("software_config", "software_deployment"):
-        report(f"{table}: {plane.query(f'SELECT COUNT(*) FROM heat.{table}')[0][0]}")
+    assert len(operator.servers()) == 20
+    report(
+        f"Software configs and deployments: {[a - b for a, b in zip(rows(), before, strict=True)]}"
+    )

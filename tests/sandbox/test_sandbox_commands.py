@@ -8,6 +8,7 @@ import sys
 import pytest
 from heatclient.exc import HTTPBadRequest
 
+from overcloudctl.errors import InputError
 from overcloudctl.sandbox import Fault
 from overcloudctl.sandbox.daemon.containment import ValuelessFormatter
 from tests.driver import Operator, until
@@ -69,6 +70,9 @@ def test_a_life_from_a_racing_start_through_a_restart_to_a_reset(owner):
         wrong["resources"]["a"]["properties"][name] = "unlisted"
         with pytest.raises(HTTPBadRequest, match="unlisted"):
             owner.heat.stacks.create(stack_name="wrong", template=wrong)
+    owner.write("site.yaml", "parameter_defaults:\n  Flavor: big\n  Image: i\n  KeyName: k\n")
+    refusal = owner.deploy_tiny("--stack", "wrong", "-e", "site.yaml", code=2).err
+    assert refusal == "site.yaml:2: Flavor: the cloud has no flavor big. It has: e, f.\n"
 
     owner("sandbox", "reset")
     assert not owner.sandbox.status().running
@@ -115,6 +119,29 @@ def test_a_start_that_fails_names_the_log(owner):
     assert str(log) in owner("sandbox", "start", code=5).err
     assert "heat.conf" in log.read_text()
     assert not owner.sandbox.status().running
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[DEFAULT]\nmax_template_size = 1\n", {}),
+        ("[DEFAULT]\na = 1\n[simulation]\nimages = a, b c,\n", {"image": ["a", "b c"]}),
+        ("\ufeff[Simulation]\r\nKey_Pairs =\r\n", {"keypair": []}),
+    ],
+)
+def test_the_catalog_is_read_as_it_is_typed(owner, text, expected):
+    (owner.state / "sandbox" / "heat.conf").write_text(text)
+    assert owner.sandbox.catalog() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("[simulation]\nflavor = a\n", "no option flavor"), ("flavors = a\n", "heat.conf:1: ")],
+)
+def test_a_mistake_in_the_catalog_is_named(owner, text, message):
+    (owner.state / "sandbox" / "heat.conf").write_text(text)
+    with pytest.raises(InputError, match=message):
+        owner.sandbox.catalog()
 
 
 def test_stop_does_not_believe_a_pid_that_a_crash_left(owner):

@@ -41,7 +41,7 @@ class Stop(Command):
 
     def take_action(self, parsed_args: argparse.Namespace) -> None:
         self.sandbox().stop()
-        self.terminal.tell("The sandbox is stopped.")
+        self.terminal.tell("The sandbox is stopped. If an operation was running, `cancel` it.")
 
 
 class Reset(Command):

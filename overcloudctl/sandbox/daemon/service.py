@@ -11,9 +11,11 @@ from heat.engine.service import EngineService
 from heat.rpc.api import ENGINE_TOPIC
 from oslo_config import cfg
 
+from overcloudctl.sandbox.catalog import read_catalog
 from overcloudctl.sandbox.daemon import adjustments, api, settings
 from overcloudctl.sandbox.daemon.database import open_database
 from overcloudctl.sandbox.layout import Access, Layout
+from overcloudctl.sandbox.simulation import catalog
 from overcloudctl.sandbox.simulation.agent import Agent
 from overcloudctl.sandbox.simulation.clients import SimulatedClients
 from overcloudctl.sandbox.simulation.network import Neutron
@@ -23,6 +25,7 @@ from overcloudctl.sandbox.simulation.world import World
 def serve(layout: Layout, listener: socket.socket) -> None:
     access = Access.load(layout)
     settings.apply(access)
+    catalog.LISTED.update(read_catalog(layout.user_settings))
     world = SimulatedClients.world = World(layout, access)
     Neutron(world).provide_ctlplane()
     agent = Agent(world)

@@ -6,31 +6,28 @@ from types import SimpleNamespace
 
 from heat.engine.clients.client_exception import EntityMatchNotFound
 from novaclient import exceptions
-from oslo_config import cfg
 
-cfg.CONF.register_opts(
-    [cfg.ListOpt(kind) for kind in ("flavors", "images", "key_pairs")], "simulation"
-)
+LISTED: dict[str, list[str]] = {}
+"""Filled once, when the daemon starts."""
 
 
 def flavor(name: str) -> SimpleNamespace:
-    if not _exists("flavors", name):
+    if not _exists("flavor", name):
         raise exceptions.NotFound(404, f"Flavor {name} could not be found.")
     return SimpleNamespace(id=name, ram=0, disk=0)
 
 
 def image(name: str) -> SimpleNamespace:
-    if not _exists("images", name):
+    if not _exists("image", name):
         raise EntityMatchNotFound(entity="images", args={"name": name})
     return SimpleNamespace(id=name, status="active", min_ram=0, min_disk=0)
 
 
 def key_pair(name: str) -> SimpleNamespace:
-    if not _exists("key_pairs", name):
+    if not _exists("keypair", name):
         raise exceptions.NotFound(404, f"Keypair {name} could not be found.")
     return SimpleNamespace(name=name)
 
 
 def _exists(kind: str, name: str) -> bool:
-    listed = cfg.CONF.simulation[kind]
-    return listed is None or name in listed
+    return kind not in LISTED or name in LISTED[kind]
