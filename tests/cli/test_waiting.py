@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import signal
+from functools import partial
 
 import pytest
 
@@ -149,7 +150,9 @@ def test_a_stalled_read_does_not_outlast_the_deadline(held):
 
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_a_signal_leaves_heat_working_and_says_how_to_reattach(held, new_operator, number, code):
-    with held.spawn("deploy", "-e", "hook.yaml") as process:
+    # A run that a shell has put in the background ignores SIGINT, and so would its children.
+    heed = partial(signal.signal, number, signal.SIG_DFL)
+    with held.spawn("deploy", "-e", "hook.yaml", preexec_fn=heed) as process:
         assert any("is paused" in line for line in process.stderr)
         process.send_signal(number)
         rest = process.stderr.read()

@@ -66,8 +66,9 @@ def test_heat_knows_every_option_in_heat_conf():
         "import sys, heat.common.config, heat.common.wsgi, heat.engine.hot.functions\n"
         "import oslo_messaging; from oslo_config.cfg import CONF\n"
         "CONF(['--config-file', sys.argv[1]])\n"
-        "oslo_messaging.get_rpc_client(oslo_messaging.get_rpc_transport(CONF, 'fake:'),"
-        " oslo_messaging.Target())\n"
+        "transport = oslo_messaging.get_rpc_transport(CONF, 'fake:')\n"
+        "oslo_messaging.get_rpc_client(transport, oslo_messaging.Target())\n"
+        "oslo_messaging.get_rpc_server(transport, oslo_messaging.Target(), [])\n"
         "for group, name in zip(sys.argv[2::2], sys.argv[3::2]):\n"
         "    print((CONF if group == 'DEFAULT' else CONF[group])[name])"
     )

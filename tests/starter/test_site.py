@@ -8,6 +8,8 @@ import pytest
 
 from tests.starter.snapshot import ETC, Snapshot
 
+pytestmark = pytest.mark.slow
+
 SUBNETS = {"internal_api": "127.64.0.0/27", "storage": "fd00:7::/112", "tenant": "127.128.0.0/9"}
 CA = "-----BEGIN CERTIFICATE-----\n" + "a long chain\n" * 1000
 SETTINGS = {

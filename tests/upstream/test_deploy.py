@@ -79,6 +79,7 @@ def assert_rolls_node_by_node(operator):
     assert operator.server_ids() == servers
 
 
+@pytest.mark.slow
 def test_mitaka_deploys_scales_out_and_gives_hosts_and_swift_devices(operator):
     deploy_and_scale_out(operator, "2.2.0")
     assert_hosts_name_every_node(operator, operator("hosts").out)

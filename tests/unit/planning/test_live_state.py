@@ -81,6 +81,8 @@ def test_a_change_that_a_failed_update_did_make():
     live = replace(live, resources={**live.resources, row.path: row})
     assert verdicts(proposed(live, new)) == {"node-1": "rebuild"}
     assert verdicts(proposed(live, old)) == {"node-0": "rebuild"}
+    (because,) = proposed(live, new).plan.nodes[0].because
+    assert because == "image: an earlier update did not finish (a -> b)"
 
 
 def test_a_node_whose_replacement_never_came_up_still_needs_approval():
