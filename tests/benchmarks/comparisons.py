@@ -70,13 +70,13 @@ def wait(rig):
     work = "From the end of a short operation to the exit"
     yield Row(work, f"{stock:.2f} s", f"{ours:.2f} s", "under 1 s", ours < 1)
 
-    def rate(contender):
+    def rate(contender, seconds):
         with Proxy(rig) as proxy:
-            _lag(rig, commands()[contender], LONG_OPERATION)
-        return len(proxy.requests) / LONG_OPERATION
+            _lag(rig, commands()[contender], seconds)
+        return len(proxy.requests) / seconds
 
-    stock, ours = rate(0), rate(1)
-    work = f"Requests a second, over an operation of {LONG_OPERATION} s"
+    stock, ours = rate(0, 60), rate(1, LONG_OPERATION)  # the stock tool's pace is constant
+    work = "Requests a second, over a long operation"
     yield Row(work, f"{stock:.2f}", f"{ours:.2f}", "at most 1", ours <= 1)
 
 

@@ -68,7 +68,10 @@ class Rig(Operator):
             )
 
     def finish(self, process):
-        output, _ = process.communicate()
+        try:
+            output, _ = process.communicate()
+        finally:
+            process.kill()  # if the run is interrupted
         if process.returncode:
             raise RuntimeError(f"{process.args} failed:\n{(self.cwd / 'stderr').read_text()}")
         return output

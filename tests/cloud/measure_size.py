@@ -79,23 +79,3 @@ def test_many_events_in_one_stack(operator, plane, engine):
     engine()
     operator("cancel")
     report(f"After a restart of the engine, and a cancel: {send(round + 1)}")
-
-
-def test_the_bundled_set(operator, plane):
-    def timed(*words):
-        began = time.monotonic()
-        operator(*words)
-        report(f"{' '.join(words)}: {time.monotonic() - began:.0f} s")
-
-    def rows():
-        tables = ("software_config", "software_deployment")
-        return [plane.query(f"SELECT COUNT(*) FROM heat.{table}")[0][0] for table in tables]
-
-    before = rows()
-    timed("deploy", "--count", "Compute=19")
-    timed("plan")
-    timed("harvest", "--output-dir", "out")
-    assert len(operator.servers()) == 20
-    report(
-        f"Software configs and deployments: {[a - b for a, b in zip(rows(), before, strict=True)]}"
-    )

@@ -232,6 +232,8 @@ def test_a_named_deployment_fails_until_the_fault_is_cleared(stack):
     deployments = stack.heat.software_deployments.list(server_id=server_id)
     (failed,) = (found for found in deployments if found.status == "FAILED")
     assert failed.output_values["deploy_stderr"] == "disk full"
+    assert stack.heat.resources.get(stack.id, "quiet").attributes["server_id"] == server_id
+    assert stack.heat.resources.get(stack.id, "config").attributes["config"] == "true"
 
     stack.fault("--clear")
     assert stack.apply(resources) == "UPDATE_COMPLETE"

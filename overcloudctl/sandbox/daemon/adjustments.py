@@ -151,6 +151,14 @@ def _do_without_other_services() -> None:
     workflows = ("OS::Mistral::Workflow", "OS::Mistral::ExternalResource")
     resources.global_env().load({"resource_registry": dict.fromkeys(workflows, "OS::Heat::None")})
 
+    # Heat shows a deployment or a config by calling its own API, and we allow it no connection.
+    @_around(resource.Resource, "_show_resource")
+    def show(show_resource: Function, shown: Any) -> Any:
+        if shown.entity not in ("software_configs", "software_deployments"):
+            return show_resource(shown)
+        ask = getattr(shown.rpc_client(), f"show_{shown.entity.removesuffix('s')}")
+        return ask(shown.context, shown.resource_id)
+
 
 def _tell_the_simulation(agent: Agent) -> None:
     # The ledger names stacks, which Heat never mentions to Nova or Neutron.
