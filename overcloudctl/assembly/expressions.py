@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from overcloudctl.assembly.parameters import Parameter
 from overcloudctl.model.definition import MASK, Environment, Template, entry, section
@@ -36,8 +35,7 @@ def function_of(expression: Any) -> str | None:
     return None
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(NamedTuple):
     """The value that a parameter has in one stack."""
 
     value: Any

@@ -93,7 +93,7 @@ class Library:
             return [Problem(str(error))]
         if problems := shape_problems(document):
             return problems
-        for holder, name, trail in _references(document.data):
+        for holder, name, trail in _references(document.data, "get_file" in text):
             try:
                 self._link(key, location, document, holder, name, trail)
             except InputError as error:
@@ -155,13 +155,13 @@ class Library:
         return None
 
 
-def _references(template: Any) -> list[tuple[Any, str, Trail]]:
+def _references(template: Any, has_get_file: bool) -> list[tuple[Any, str, Trail]]:
     """Each map that names a file, with the key that does and the trail to the map."""
     found: list[tuple[Any, str, Trail]] = []
     for heading in ("resources", "Resources"):
         for name, resource in (template.get(heading) or {}).items():
             found += _type_references(resource, (heading, name))
-    for heading in ("resources", "outputs"):
+    for heading in ("resources", "outputs") if has_get_file else ():
         _find_get_file(template.get(heading) or {}, (heading,), found)
     return found
 

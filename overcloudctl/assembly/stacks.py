@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from overcloudctl.assembly.expressions import UNKNOWN, Argument, Scope, function_of
 from overcloudctl.assembly.suggestions import did_you_mean
@@ -38,8 +38,7 @@ class Life(IntEnum):
     """Perhaps named by a list of types that only Heat can work out."""
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     """A place in a template."""
 
     key: str
@@ -74,8 +73,7 @@ class Fault:
     mapping: str | None = None
 
 
-@dataclass(frozen=True)
-class _Use:
+class _Use(NamedTuple):
     """A resource, or a member of a group or chain, on its way to becoming a stack."""
 
     parent: Stack
@@ -139,7 +137,7 @@ class StackTree:
             return
         spell = str.capitalize if "Type" in definition else str
         self._resource(
-            replace(use, site=use.site.at(spell("type"))),
+            use._replace(site=use.site.at(spell("type"))),
             use.parent.scope.evaluate(definition.get(spell("type"))),
             definition.get(spell("properties")),
             use.site.at(spell("properties")),
@@ -179,15 +177,14 @@ class StackTree:
     def _chain(self, use: _Use, chain: tuple[str, ...], properties: Any, at: Site) -> None:
         types = use.parent.scope.pass_on(properties.get("resources", []))
         self._needs_guesses |= types.value is UNKNOWN
-        inner = replace(
-            use,
+        inner = use._replace(
             registry=use.registry.within(use.name, chain),
             site=at.at("resources"),
             parameter=types.source,
         )
         for index, type_name in enumerate(types.value if isinstance(types.value, list) else ()):
             self._resource(
-                replace(inner, name=str(index)),
+                inner._replace(name=str(index)),
                 type_name,
                 properties.get("resource_properties"),
                 at.at("resource_properties"),

@@ -17,6 +17,7 @@ from yaml.events import (
     AliasEvent,
     CollectionEndEvent,
     CollectionStartEvent,
+    MappingEndEvent,
     MappingStartEvent,
     NodeEvent,
     ScalarEvent,
@@ -95,12 +96,14 @@ class Builder:
     def _value(self, event: Any, events: Events, trail: Trail, depth: int) -> Any:
         if event.anchor:
             event, events = self._replay(event, events)
-        self._count(event)
-        if isinstance(event, ScalarEvent):
+        if type(event) is ScalarEvent:
             value = self._scalar(event)
             if value is not event.value and value is not None:
                 self.scalars.append(Scalar(trail, event.value, value))
             return value
+        self._values += 1
+        if self._values > MAX_VALUES:
+            raise self._too_many(event)
         if depth >= MAX_DEPTH:
             hint = " Does an alias refer to itself?" * bool(self._anchors)
             raise self._error(TOO_DEEP + hint, event)
@@ -108,12 +111,15 @@ class Builder:
             raise self._error("Heat does not read YAML tags, which start with !.", event)
         if isinstance(event, MappingStartEvent):
             return self._mapping(events, trail, depth + 1)
-        items = enumerate(_members(events))
+        items = enumerate(_items(events))
         return [self._value(item, events, (*trail, i), depth + 1) for i, item in items]
 
     def _scalar(self, event: Any) -> Any:
         text = event.value
+        self._values += 1
         self._characters += len(text)
+        if self._values > MAX_VALUES:
+            raise self._too_many(event)
         if self._characters > MAX_BYTES:
             raise self._error(f"The file is {TOO_LARGE}, once its aliases are expanded.", event)
         if len(text) > _LONGEST_NUMBER:
@@ -131,23 +137,26 @@ class Builder:
         inherited: dict[str, Any] = {}
         own: dict[str, Any] = {}
         keys: dict[str, Any] = {}
-        for key in _members(events):
-            name = self._key(key, events)
-            if name is None:
+        while type(key := next(events)) is not MappingEndEvent:
+            if (name := self._key(key, events)) is None:
                 inherited |= self._merged(next(events), events, trail, depth)
                 continue
             value = self._value(next(events), events, (*trail, name), depth)
-            # TripleO's own root repeats parameter_groups, which only arranges a user interface.
-            if name in own and not trail and name != "parameter_groups":
-                raise self._error(
-                    f"{name} is repeated, which would drop all that is set under the one on line "
-                    f"{self._locate(line_of(keys[name])).line}. Join the two.",
-                    key,
-                )
-            if name in own and own[name] != value:
-                self.repeats.append(((*trail, name), line_of(keys[name]), line_of(key)))
+            if name in own:
+                self._repeated((*trail, name), keys[name], key, own[name] != value)
             own[name], keys[name] = value, key
         return inherited | own if inherited else own
+
+    def _repeated(self, trail: Trail, first: Any, second: Any, differs: bool) -> None:
+        # TripleO's own root repeats parameter_groups, which only arranges a user interface.
+        if len(trail) == 1 and trail[0] != "parameter_groups":
+            raise self._error(
+                f"{trail[0]} is repeated, which would drop all that is set under the one on line "
+                f"{self._locate(line_of(first)).line}. Join the two.",
+                second,
+            )
+        if differs:
+            self.repeats.append((trail, line_of(first), line_of(second)))
 
     def _key(self, event: Any, events: Events) -> str | None:
         """None for ``<<``."""
@@ -156,7 +165,6 @@ class Builder:
         if not isinstance(event, ScalarEvent):
             message = "A map or list cannot be a key. Put text like {{x}} in quotes."
             raise self._error(message, event)
-        self._count(event)
         if (event.value == "<<" and event.implicit[0]) or event.tag == MERGE:
             return None
         if "\xa0" in event.value and not event.style:
@@ -169,7 +177,7 @@ class Builder:
         if event.anchor:
             event, events = self._replay(event, events)
         bases = []
-        for item in _members(events) if isinstance(event, SequenceStartEvent) else [event]:
+        for item in _items(events) if isinstance(event, SequenceStartEvent) else [event]:
             bases.append(self._value(item, events, trail, depth))
             if not isinstance(bases[-1], dict):
                 raise self._error("<< merges only a map, or a list of maps.", item)
@@ -200,11 +208,6 @@ class Builder:
                 raise self._too_many(event)
         return whole
 
-    def _count(self, event: Any) -> None:
-        self._values += 1
-        if self._values > MAX_VALUES:
-            raise self._too_many(event)
-
     def _too_many(self, event: Any) -> InputError:
         aliases = ", once its aliases are expanded" * bool(self._anchors)
         message = f"The file holds more than the limit of {MAX_VALUES:,} values{aliases}."
@@ -214,8 +217,8 @@ class Builder:
         return InputError(message, self._locate(line_of(event)))
 
 
-def _members(events: Events) -> Events:
-    """The first event of each item of a list, or of each key of a map."""
+def _items(events: Events) -> Events:
+    """The first event of each item of a list."""
     for event in events:
         if isinstance(event, CollectionEndEvent):
             return

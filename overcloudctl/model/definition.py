@@ -30,7 +30,7 @@ def section(template: Template, name: str) -> Mapping[str, Any]:
 
 def entry(declaration: Mapping[str, Any], name: str, default: Any = None) -> Any:
     """An entry of a parameter, a resource or an output, in either spelling."""
-    return declaration.get(name, declaration.get(name.capitalize(), default))
+    return declaration[name] if name in declaration else declaration.get(name.capitalize(), default)
 
 
 def is_hidden(declaration: Mapping[str, Any]) -> bool:
