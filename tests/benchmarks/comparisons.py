@@ -32,7 +32,7 @@ def validate(rig):
     def ours():
         return rig.seconds(rig.overcloudctl("validate", "--templates", templates, "-e", images))
 
-    yield faster("Render, merge and resolve 8.4.1", *medians(7, stock, ours), times=3)
+    yield faster("Render, merge and resolve 8.4.1", *medians(11, stock, ours), times=3)
 
 
 def usage(rig):
@@ -134,6 +134,7 @@ def harvest(rig):
     def measure(contender):
         with Proxy(rig) as proxy:
             memory = rig.mebibytes(commands()[contender])
+        rig.connect()
         (seconds,) = medians(3, lambda: rig.seconds(commands()[contender]))
         requests = len(proxy.requests)
         return requests, memory, f"{requests} requests, {seconds:.1f} s, {memory:.0f} MiB"
