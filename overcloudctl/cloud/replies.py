@@ -27,10 +27,14 @@ Json: TypeAlias = Mapping[str, Any]
 
 
 def stack(reply: Json) -> Stack:
+    status = reply["stack_status"]
+    # Heat says so before it deletes the stack's credentials, which can fail, and frees its name.
+    if status == "DELETE_COMPLETE" and not reply.get("deletion_time", True):
+        status = "DELETE_IN_PROGRESS"
     return Stack(
         name=reply["stack_name"],
         id=reply["id"],
-        status=Status(reply["stack_status"]),
+        status=Status(status),
         reason=reply.get("stack_status_reason") or "",
         tags=tuple(reply.get("tags") or ()),
         started=_time(reply.get("updated_time") or reply["creation_time"]),
