@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tests.benchmarks.large_plan import large_plan, large_render
+from tests.benchmarks.large_plan import large_plan, large_render, offline_plan
 from tests.benchmarks.one_more_host import one_more_host
 from tests.benchmarks.rig import Row, faster, medians
 from tests.benchmarks.thousand_hosts import thousand_hosts
@@ -192,7 +192,7 @@ def harvest(rig):
 COMPARISONS = {
     each.__name__: each
     for each in (
-        *(validate, usage, plan, plan_bundled, large_plan, wallaby, large_render),
+        *(validate, usage, plan, plan_bundled, large_plan, wallaby, large_render, offline_plan),
         *(wait, rolling_update, scale, one_more_host, harvest, thousand_hosts),
     )
 }

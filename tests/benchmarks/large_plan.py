@@ -1,6 +1,8 @@
 """Train and Wallaby with many nodes."""
 
+import sys
 import time
+from pathlib import Path
 
 from tests.benchmarks.rig import Row, medians
 from tests.proxy import Proxy
@@ -32,21 +34,35 @@ def large_render(rig):
     inputs = ("--templates", upstream_set("14.3.0"), "--output-dir", "project")
 
     def measure(nodes):
-        rig.empty_cache()
-        began = time.perf_counter()
-        memory = rig.mebibytes(
-            rig.overcloudctl("config", "render", *inputs, "--count", f"Compute={nodes - 1}")
-        )
-        seconds = time.perf_counter() - began
+        count = ("--count", f"Compute={nodes - 1}")
+        cost = _cost(rig, rig.overcloudctl("config", "render", *inputs, *count))
         if len(list((rig.cwd / "project/host_vars").iterdir())) != nodes:
             raise RuntimeError("The project has missed a node.")
-        return seconds, memory
+        return cost
 
+    yield _growth("`config render` of 14.3.0", measure)
+
+
+def offline_plan(rig):
+    upstream_set("14.3.0")  # so that no download is timed
+    command = [sys.executable, "-m", "tests.benchmarks.offline_plan"]
+    rig.environ["PYTHONPATH"] = str(Path(__file__).parents[2])
+    yield _growth("Plan for 14.3.0, with no Heat", lambda nodes: _cost(rig, [*command, nodes]))
+
+
+def _cost(rig, command):
+    rig.empty_cache()
+    began = time.perf_counter()
+    memory = rig.mebibytes(command)
+    return time.perf_counter() - began, memory
+
+
+def _growth(work, measure):
     (few, _), (many, memory) = measure(100), measure(1000)
-    yield Row(
-        "`config render` of 14.3.0 at 1,000 nodes, beside the same at 100",
-        f"{few:.1f} s",
-        f"{many:.1f} s, {many / few:.1f} times as long, {memory:.0f} MiB",
-        "at most 5 times; under 2 GiB",
+    return Row(
+        f"{work}, at 100 nodes; at 1,000",
+        "",
+        f"{few:.1f} s; {many:.1f} s and {memory:.0f} MiB, {many / few:.1f} times as long",
+        "at most 5 times as long; under 2 GiB",
         many / few <= 5 and memory < 2048,
     )

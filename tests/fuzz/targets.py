@@ -3,7 +3,6 @@
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from types import SimpleNamespace
 
 from overcloudctl.assembly import assemble, bundled_set, generate_secrets, read_secrets
 from overcloudctl.errors import OvercloudError
@@ -19,10 +18,9 @@ from overcloudctl.state.secrets import SecretStore
 from overcloudctl.storage.encoding import Damaged, NewerFormat
 from tests.hosts.steering import DOWNLOAD_SET
 from tests.starter.snapshot import ETC
-from tests.unit.planning.bench import with_node_settings
+from tests.unit.planning.bench import SILENT_HEAT, with_node_settings
 
 SAMPLES = Path(__file__).parents[1] / "unit/formats"
-SILENT_HEAT = SimpleNamespace(resources=lambda *_, **__: [], attribute=lambda *_: None)
 HOSTS = """\
 parameter_defaults:
   ControllerHosts:

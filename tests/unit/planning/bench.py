@@ -20,6 +20,7 @@ from overcloudctl.planning.membership import Membership
 from overcloudctl.planning.proposal import propose
 
 STACK = "oc"
+SILENT_HEAT = SimpleNamespace(resources=lambda *_, **__: [], attribute=lambda *_: None)
 
 
 def definition_of(texts):

@@ -6,8 +6,7 @@ import pytest
 
 from overcloudctl.assembly import assemble, generate_secrets
 from overcloudctl.model.bundle import Inputs
-from tests.fuzz.targets import SILENT_HEAT
-from tests.unit.planning.bench import with_node_settings
+from tests.unit.planning.bench import SILENT_HEAT, with_node_settings
 
 
 @pytest.fixture(scope="module")
