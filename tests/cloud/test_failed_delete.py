@@ -13,5 +13,5 @@ def test_the_next_update_finishes_the_delete_and_updates_only_the_other_node(ope
     plane.admin.compute.unlock_server(going.id)
 
     result = operator("update", "--timeout", 3)
-    assert "delete 1 node, new packages on 1 node." in result.err
+    assert "delete 1 node, new packages on 1 node, run deployments on 1 node." in result.err
     assert operator.ledger() == {staying.id: ["create"]}
