@@ -9,7 +9,7 @@ import random
 import signal
 import time
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 import pytest
@@ -133,7 +133,9 @@ class Soak:
                     strike(process)
                     break
             code, said = outcome(process)
-        until(lambda: not ansibles_processes(self.operator))
+        with suppress(AssertionError):  # the next line says what is left
+            until(lambda: not ansibles_processes(self.operator))
+        assert ansibles_processes(self.operator) == [], f"{move}, with trouble: {struck}\n{said}"
         match struck[-1]:
             case "a host dies":
                 host.start_sshd()

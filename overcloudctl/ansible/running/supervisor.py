@@ -12,6 +12,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,32 +39,65 @@ def _run(command: list[str], events: int) -> int:
     child = subprocess.Popen(command, stdin=subprocess.DEVNULL, pass_fds=(events,))
     ansible, descendants = psutil.Process(child.pid), set[psutil.Process]()
     while child.poll() is None:
-        if abandoned := bool(select.select([sys.stdin], [], [], 0.2)[0]):
-            child.send_signal(signal.SIGSTOP)  # so that it starts no further worker
+        abandoned = bool(select.select([sys.stdin], [], [], 0.2)[0])
         # Noted as it goes, because a killed process no longer leads to its children.
-        with suppress(psutil.NoSuchProcess):
-            descendants = {*ansible.children(recursive=True), *filter(_is_alive, descendants)}
+        descendants = _descendants(ansible) | set(filter(_is_alive, descendants))
         if abandoned:
+            descendants |= _stop_with_descendants({ansible}) - {ansible}
             child.kill()
             child.wait()
     if child.returncode >= 0:
         return child.returncode  # What its tasks started on purpose stays, such as a container.
-    _end(descendants)
+    _end(_stop_with_descendants(descendants))
     return 128 - child.returncode
 
 
-def _is_alive(process: psutil.Process) -> bool:
+def _status(process: psutil.Process) -> str:
     with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
+        if process.is_running():
+            return process.status()
+    return psutil.STATUS_DEAD
 
 
-def _end(processes: set[psutil.Process]) -> None:
+def _is_alive(process: psutil.Process) -> bool:
+    return _status(process) not in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
+
+
+def _is_at_work(process: psutil.Process) -> bool:
+    return _is_alive(process) and _status(process) != psutil.STATUS_STOPPED
+
+
+def _descendants(process: psutil.Process) -> set[psutil.Process]:
+    with suppress(psutil.NoSuchProcess):
+        return set(process.children(recursive=True))
+    return set()
+
+
+def _send(number: signal.Signals, processes: set[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.send_signal(number)
+
+
+def _stop_with_descendants(processes: set[psutil.Process]) -> set[psutil.Process]:
+    """A signal lets a fork finish. So children are listed once their parent has really stopped."""
+    stopped, deadline = set[psutil.Process](), time.monotonic() + GRACE
+    while processes:
+        _send(signal.SIGSTOP, processes)
+        while any(map(_is_at_work, processes)) and time.monotonic() < deadline:
+            time.sleep(0.01)
+        stopped |= processes
+        parents = {each.pid for each in filter(_is_alive, processes)}
+        running = psutil.process_iter(["ppid"])
+        processes = {each for each in running if each.info["ppid"] in parents} - stopped
+    return stopped
+
+
+def _end(stopped: set[psutil.Process]) -> None:
     for ending in (signal.SIGTERM, signal.SIGKILL):
-        for process in processes:
-            with suppress(psutil.Error):
-                process.send_signal(ending)
-        psutil.wait_procs(list(filter(_is_alive, processes)), timeout=GRACE)
+        _send(ending, stopped)
+        _send(signal.SIGCONT, stopped)
+        psutil.wait_procs(list(filter(_is_alive, stopped)), timeout=GRACE)
 
 
 def _close_connections(sockets: Path) -> None:
