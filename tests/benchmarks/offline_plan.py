@@ -1,6 +1,6 @@
 """``python -m tests.benchmarks.offline_plan NODES``: a plan of Wallaby, with no Heat.
 
-The live stack is made up from the templates. The time that this takes stands in for Heat's answers.
+The live stack is made up from the templates. The measured time includes making it up.
 """
 
 import sys

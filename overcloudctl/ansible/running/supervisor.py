@@ -80,7 +80,7 @@ def _send(number: signal.Signals, processes: set[psutil.Process]) -> None:
 
 
 def _stop_with_descendants(processes: set[psutil.Process]) -> set[psutil.Process]:
-    """A signal lets a fork finish. So children are listed once their parent has really stopped."""
+    """Children are listed only once their parent has stopped, since it may be starting one."""
     stopped, deadline = set[psutil.Process](), time.monotonic() + GRACE
     while processes:
         _send(signal.SIGSTOP, processes)
