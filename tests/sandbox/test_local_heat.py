@@ -113,6 +113,23 @@ def test_a_deployment_of_another_client_fails_and_is_not_answered(operator):
     assert "No node can signal" in operator.heat.stacks.get(operator.stack).stack_status_reason
 
 
+def constrained(constraint):
+    parameter = {"type": "string", "default": "any"}
+    parameter["constraints"] = [{"custom_constraint": constraint}]
+    return {"heat_template_version": "wallaby", "parameters": {"Name": parameter}}
+
+
+@pytest.mark.parametrize("constraint", ["nova.flavor", "glance.image", "neutron.network"])
+def test_a_name_that_only_a_cloud_could_look_up_is_accepted(operator, constraint):
+    operator.heat.stacks.create(stack_name=operator.stack, template=constrained(constraint))
+    assert operator.settle() == "CREATE_COMPLETE"
+
+
+def test_a_constraint_that_needs_no_cloud_is_checked(operator):
+    with pytest.raises(HTTPBadRequest, match="Invalid IP address"):
+        operator.heat.stacks.create(stack_name=operator.stack, template=constrained("ip_addr"))
+
+
 def test_it_is_private(operator):
     with pytest.raises(urllib.error.HTTPError, match="401"):
         urllib.request.urlopen(f"{operator.auth['endpoint']}/stacks")

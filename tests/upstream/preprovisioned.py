@@ -33,6 +33,8 @@ def preprovisioned_site(operator, version):
     inputs = ["--templates", templates, "-e", "environments/deployed-server-environment.yaml"]
     if version == "8.4.1":
         inputs += ["-e", "environments/config-download-environment.yaml"]
+        for name in ("ControlPlaneDefaultRoute", "EC2MetadataIp"):
+            site["parameter_defaults"][name] = _SUBNET["gateway_ip"]
     if version == "11.6.0":  # It would have Neutron make up a MAC address for each OVN bridge.
         for name in ("OS::TripleO::OVNMacAddressNetwork", "OS::TripleO::OVNMacAddressPort"):
             site["resource_registry"][name] = "OS::Heat::None"

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 from heat.common import exception
-from heat.engine import resource, resources
+from heat.engine import constraints, resource, resources
 from heat.engine.resources.template_resource import TemplateResource
 
 from overcloudctl.sandbox.daemon.patching import Function, around
@@ -34,3 +34,7 @@ def apply() -> None:
     resource.Resource.is_service_available = classmethod(is_available)
     for name in DEPLOYMENTS:
         around(class_of(name), "_build_properties")(refuse_to_wait)
+
+    # Queens constrains the flavor of a role even if its servers exist already. No resource here can
+    # use such a name. The constraints that need no cloud, such as ip_addr, override this method.
+    constraints.BaseCustomConstraint.validate = lambda *_: True
