@@ -1,7 +1,8 @@
 """The changes that make the local Heat refuse what only a cloud, or a node's signal, could finish.
 
 A command looks for the same resources before it sends anything, and can say more about them. This
-is for those that only Heat can see, and for other clients.
+is for those that only Heat can see, and for other clients. A constraint that would look a name up
+in a cloud is the exception: it accepts any value.
 """
 
 from __future__ import annotations
