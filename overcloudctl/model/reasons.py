@@ -10,6 +10,7 @@ _CANCELLED = re.compile(
 )
 # The legacy engine says "Create timed out". Another service's "connection timed out" is not meant.
 _TIMED_OUT = re.compile(r"(\bTimed out\)?|\b(Create|Update|Delete) timed out)\s*$")
+_MISSING_STACK = re.compile(r"The Stack \((\S+)\) could not be found")
 
 
 def was_cancelled(reason: str) -> bool:
@@ -20,6 +21,12 @@ def was_cancelled(reason: str) -> bool:
 def timed_out(reason: str) -> bool:
     """The stack's own timeout ran out."""
     return _TIMED_OUT.search(reason) is not None
+
+
+def missing_stack(reason: str) -> str | None:
+    """The name of a stack that Heat looked for and did not find."""
+    found = _MISSING_STACK.search(reason)
+    return found[1] if found else None
 
 
 def is_yaql_parse_error(reason: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from overcloudctl.model.reasons import timed_out, was_cancelled
+from overcloudctl.model.reasons import missing_stack, timed_out, was_cancelled
 from overcloudctl.model.stack import Resource, ResourcePath, Stack
 
 OUT_OF_TIME = "It had not finished when the operation timed out."
@@ -25,6 +25,12 @@ def root_causes(stack: Stack, resources: Mapping[ResourcePath, Resource]) -> lis
             waiting = {each.path for each in late if each.nested}
             causes = [each for each in causes if each.path not in waiting]
     return sorted(_leaves(causes), key=lambda each: (each.updated or "", each.path))
+
+
+def has_lost_its_stack(resource: Resource) -> bool:
+    """Whether it failed because its own nested stack is gone, and not one that it only reads."""
+    name = missing_stack(resource.reason)
+    return name is not None and (resource.nested or "").startswith(f"{name}/")
 
 
 def _cut_short(resources: Mapping[ResourcePath, Resource]) -> list[Resource]:

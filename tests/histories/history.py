@@ -304,6 +304,8 @@ class History:
             if run.code == 0:
                 return
             named += run.said.partition("rebuild it with: ")[2].partition("\n")[0].split()
+            for owner, name in re.findall(r"resource mark unhealthy (\S+) (\S+)", run.said):
+                self.operator.heat.resources.mark_unhealthy(owner, name, True, "")
             if "overcloudctl cancel" in run.said:
                 self._cancel()
         raise Violation("following the commands' advice does not settle the stack")

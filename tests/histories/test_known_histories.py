@@ -1,5 +1,7 @@
 """Histories that once cost a server, and that need an engine of their own."""
 
+import re
+
 import pytest
 
 from overcloudctl.sandbox import Fault
@@ -47,3 +49,28 @@ def test_every_old_server_is_planned_after_the_engine_died_in_a_replacement(team
     colleague("scale", "Compute=+1", code=3)
     planned = colleague("scale", "Compute=+1", "--dry-run", "-f", "json").json["nodes"]
     assert {n["hostname"]: set(n["old_servers"]) for n in planned if n["change"] != "add"} == old
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["legacy", "convergence"])
+@pytest.mark.parametrize(("path", "lost"), [(("Compute",), (0, 1)), (("Compute", "1"), (1,))])
+def test_the_advice_repairs_a_stack_whose_nested_stack_was_deleted(team_on, engine, path, lost):
+    operator, _ = team_on(engine)
+    witness, lost = Witness(operator), [f"{operator.stack}-compute-{index}" for index in lost]
+    Site().write(operator)
+    operator.deploy_tiny()
+    old, nested = witness.servers(), operator.physical_id(*path)
+    operator.heat.stacks.delete(nested)
+    until(lambda: operator.heat.stacks.get(nested).stack_status == "DELETE_COMPLETE")
+    deploy = ("deploy", "-P", "ComputeCount=2", "-P", "NtpServer=other.example")
+
+    said = operator(*deploy, code=1).err
+    ((owner, name),) = re.findall(r"openstack stack resource mark unhealthy (\S+) (\S+)", said)
+    operator.heat.resources.mark_unhealthy(owner, name, True, "")
+    planned = operator.plan(*deploy[1:])["nodes"]
+    operator(*deploy, "--allow-destroy", "*-compute-1")
+
+    now = witness.servers()
+    assert now.keys() == old.keys()
+    assert [node for node in sorted(now) if now[node] != old[node]] == lost
+    assert [node["hostname"] for node in planned] == lost

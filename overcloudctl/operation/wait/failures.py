@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import shlex
 import textwrap
 from collections.abc import Sequence
+from contextlib import suppress
 
 from overcloudctl.errors import OvercloudError
 from overcloudctl.model.progress import Failure
-from overcloudctl.model.reasons import is_yaql_parse_error
+from overcloudctl.model.reasons import is_yaql_parse_error, missing_stack
 from overcloudctl.model.stack import GUARDED, Resource, Stack
 from overcloudctl.operation.context import Context
 from overcloudctl.operation.observe.deployments import deployment_of, node_of
 from overcloudctl.operation.observe.stack import observe
 from overcloudctl.planning.live_stack import LiveStack
-from overcloudctl.planning.root_causes import root_causes
+from overcloudctl.planning.root_causes import has_lost_its_stack, root_causes
 
 STDERR_LINES = 10
 MOST_EXPLAINED = 5
@@ -46,6 +48,10 @@ def explain_failure(context: Context, stack: Stack, failures: Sequence[Failure])
         parts.append(f"For {more} more: {context.command('failures')}")
     if guarded := [each for each in failures if GUARDED in each.reason]:
         parts.append(_way_past_guards(guarded))
+    if any(missing_stack(each.reason) for each in failures):
+        with suppress(OvercloudError):  # The stack has failed, with or without this advice.
+            rows = context.heat.every_resource(stack.address)
+            parts += [_way_to_build_again(each) for each in rows if has_lost_its_stack(each)]
     if any(is_yaql_parse_error(each.reason) for each in failures):
         parts.append(
             "If `validate` accepts the files, that is a fault of Heat 27, whose threads share one "
@@ -60,6 +66,15 @@ def _way_past_guards(guarded: list[Failure]) -> str:
         "A guard stopped a change that the plan had not foreseen, and the server is intact.\n"
         "Undo the change. Or, unless the restriction is in your own files, let Heat replace or "
         f"rebuild it with: {' '.join(f'--allow-destroy {name}' for name in names)}"
+    )
+
+
+def _way_to_build_again(resource: Resource) -> str:
+    where = shlex.join([resource.owner.rpartition("/")[2], resource.path[-1]])
+    return (
+        f"The nested stack of {'/'.join(resource.path)} has been deleted, and every update will "
+        "fail on it. To let Heat make a new one, run this and then repeat the command:\n"
+        f"  openstack stack resource mark unhealthy {where}"
     )
 
 

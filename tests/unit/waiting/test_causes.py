@@ -1,11 +1,11 @@
-"""Which resources a timeout is blamed on, in each state that Heat passes through after it."""
+"""Which resources are blamed for a timeout, or for a nested stack that is missing."""
 
 from datetime import UTC, datetime
 
 import pytest
 
 from overcloudctl.model.stack import Resource, Stack, Status
-from overcloudctl.planning.root_causes import root_causes
+from overcloudctl.planning.root_causes import has_lost_its_stack, root_causes
 
 STATES = {
     "done": ("UPDATE_COMPLETE", "state changed"),
@@ -57,3 +57,20 @@ def test_a_timeout_is_blamed_on_what_was_still_working(reason, states, blamed):
 def test_another_services_timeout_blames_nothing_else():
     states = "A=broken A/Step=broken B=running B/Step=running"
     assert causes("Resource UPDATE failed: Connection timed out", states) == ["A/Step"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "nested", "lost"),
+    [
+        ("The Stack (oc-Compute-x) could not be found.", "oc-Compute-x/id", True),
+        # Marking any of these unhealthy would replace something that still exists.
+        ("The Stack (oc-Compute-x-0-y) could not be found.", "oc-Compute-x/id", False),
+        ("The Stack (oc-Compute-x) could not be found.", "oc-Compute-x-0-y/id", False),
+        ("The Stack (oc-Compute-x) could not be found.", None, False),
+        ("The Flavor (oc-Compute-x) could not be found.", "oc-Compute-x/id", False),
+    ],
+)
+def test_a_resource_has_lost_only_its_own_nested_stack(reason, nested, lost):
+    reason = f"EntityNotFound: resources.Compute: {reason}"
+    row = Resource(("Compute",), "Thing", Status("UPDATE_FAILED"), reason, nested=nested)
+    assert has_lost_its_stack(row) is lost
