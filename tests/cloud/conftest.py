@@ -56,6 +56,14 @@ def plane():
     return ControlPlane(Path(os.environ[DIRECTORY_VARIABLE]))
 
 
+@pytest.fixture(scope="module")
+def default_threads(plane):
+    """For tests that would fill a pool of 512 threads, since even idle ones slow the engine."""
+    plane.restart_engine(executor_thread_pool_size=64)
+    yield
+    plane.restart_engine()
+
+
 @pytest.fixture(scope="session")
 def nodes(plane):
     nodes = Nodes(plane)

@@ -5,7 +5,7 @@ import pytest
 from tests.cloud.life_cycle import LifeCycle
 from tests.upstream.sets import upstream_set
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("default_threads")]
 
 
 class TestAsAnAdministrator(LifeCycle):

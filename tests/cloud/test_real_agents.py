@@ -8,7 +8,7 @@ from tests.cloud.agents import CONFIGURED, FAIL, Fleet, why_unavailable
 from tests.driver import until
 from tests.hosts.packages import installed_version
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("default_threads")]
 
 
 @pytest.fixture(scope="module")
@@ -20,14 +20,11 @@ def operator(operator_for):
 def fleet(plane, nodes, operator, tmp_path_factory):
     if reason := why_unavailable():
         pytest.skip(reason)
-    # Polling nodes soon fill a pool of 512 threads, and even idle ones slow the engine down.
-    plane.restart_engine(executor_thread_pool_size=64)
     fleet = Fleet(plane, operator.stack, tmp_path_factory.mktemp("disk"))
     with nodes.silent():  # so every signal comes from an agent
         yield fleet
         operator("delete", "--yes", code=None)
     fleet.power_off(plane.processes.logs)
-    plane.restart_engine()
 
 
 @pytest.fixture(scope="module")
